@@ -1,0 +1,107 @@
+-- Errors that point at the user's own line: always a string, "file:line: text".
+local errors = {}
+
+local OWN_FILES = debug.getinfo(1, "S").source:match "^(.*)errors%.lua$"
+
+--- The innermost function on the stack that is the user's.
+---@return debuginfo?
+local function user_frame()
+  for level = 3, math.huge do
+    local info = debug.getinfo(level, "Sl")
+    if not info or (info.currentline > 0 and info.source:sub(1, #OWN_FILES) ~= OWN_FILES) then return info end
+  end
+end
+
+--- The "file:line" of the user's code that is running, and its file if it has one.
+---@return string? where
+---@return string? file
+function errors.where()
+  local info = user_frame()
+  if not info then return nil end
+  local file = info.source:match "^@(.*)"
+  return (file or info.short_src) .. ":" .. info.currentline, file
+end
+
+--- Raises at a place that was noted earlier or, given none, at the user's running line.
+---@param where string?
+---@param format string
+---@param ... any
+function errors.raise(where, format, ...)
+  where = where or errors.where()
+  error((where and where .. ": " or "") .. format:format(...), 0)
+end
+
+--- Raises at the user's running line.
+---@param format string
+---@param ... any
+function errors.fail(format, ...)
+  errors.raise(nil, format, ...)
+end
+
+--- A value, short enough for a message.
+---@param value any
+---@return string
+function errors.show(value)
+  if type(value) == "string" then
+    return '"' .. (#value > 60 and value:sub(1, utf8.offset(value, 0, 57) - 1) .. "..." or value) .. '"'
+  elseif math.type(value) == "float" then
+    return value ~= value and "NaN" or (("%.14g"):format(value):gsub(",", "."))
+  elseif type(value) == "table" then
+    local class = getmetatable(value)
+    if class then return type(class) == "table" and class.__name and "a " .. class.__name or "an object" end
+    return #value > 0 and ("a list of %d"):format(#value) or next(value) and "a table" or "an empty list"
+  elseif type(value) == "function" or type(value) == "userdata" or type(value) == "thread" then
+    return "a " .. type(value)
+  end
+  return tostring(value)
+end
+
+--- Edits between two words, a swap of neighbours counting as one.
+---@param a string
+---@param b string
+---@return integer
+local function distance(a, b)
+  local before, last = {}, {}
+  for j = 0, #b do last[j] = j end
+  for i = 1, #a do
+    local row = { [0] = i }
+    for j = 1, #b do
+      row[j] = math.min(last[j] + 1, row[j - 1] + 1, last[j - 1] + (a:byte(i) == b:byte(j) and 0 or 1))
+      if i > 1 and j > 1 and a:byte(i) == b:byte(j - 1) and a:byte(i - 1) == b:byte(j) then
+        row[j] = math.min(row[j], before[j - 2] + 1)
+      end
+    end
+    before, last = last, row
+  end
+  return last[#b]
+end
+
+--- The end of a message for a near miss, as '; did you mean "r_cm"?', or an empty string.
+---@param word any
+---@param candidates string[]
+---@return string
+function errors.suggest(word, candidates)
+  if type(word) ~= "string" or #word > 200 then return "" end
+  local best, least = nil, math.min(#word // 3 + 1, #word - 1, 3) + 1
+  for _, candidate in ipairs(candidates) do
+    local edits = math.abs(#word - #candidate) < least and distance(word:lower(), candidate:lower()) or least
+    if edits < least then best, least = candidate, edits end
+  end
+  return best and ('; did you mean "%s"?'):format(best) or ""
+end
+
+--- A table's keys in a fixed order, so that no result or message depends on `pairs`.
+---@param map table
+---@return any[]
+function errors.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys, function(a, b)
+    if type(a) ~= type(b) then return type(a) < type(b) end
+    if type(a) == "number" or type(a) == "string" then return a < b end
+    return false
+  end)
+  return keys
+end
+
+return errors

@@ -1,0 +1,69 @@
+/* What the files of the binding share. They raise only before the core is entered or after it has returned.
+ * Lua counts from 1 and the core from 0; the functions here that read an index convert it. */
+#ifndef ORR_BINDING_BINDING_H
+#define ORR_BINDING_BINDING_H
+
+#include <lauxlib.h>
+#include <lua.h>
+
+#include "system/system.h"
+
+/* A simulation's userdata, and its system's `host`. */
+typedef struct {
+    orr_system *system;                     /* null once closed */
+    struct orr_run *run;                    /* the integrator and its rows */
+    void (*close_run)(struct orr_run *run); /* frees what is not in the system's pool */
+    lua_State *L;                           /* the thread that is in the core; the box is at its index 1 */
+    int depth;                              /* above 0 while the core runs, and so inside a user's function */
+} orr_box;
+
+/* The box's user values: a table of the Lua functions that the core calls, and the pending warnings. */
+enum { ORR_BOX_FUNCTIONS = 1, ORR_BOX_WARNINGS = 2 };
+
+/* The box at index 1. The first raises if it is closed; the second also if the core is running. */
+orr_box *orr_check_open(lua_State *L);
+orr_box *orr_check_idle(lua_State *L);
+
+/* Bracket each call into the core that may fail, warn or call Lua. They nest. orr_leave raises the
+ * system's message, under its culprit's "file:line", unless the status is ORR_OK. */
+lua_State *orr_enter(lua_State *L, orr_box *box);
+void orr_leave(lua_State *L, orr_box *box, lua_State *outer, orr_status status);
+
+/* Raises as orr_leave does, after a call that needed no bracket. */
+void orr_check_status(lua_State *L, const orr_box *box, orr_status status);
+
+/* Raises if an allocation from the pool has failed. */
+void orr_check_memory(lua_State *L, orr_pool *pool);
+
+/* An empty pool on the Lua state's allocator. */
+orr_pool orr_lua_pool(lua_State *L);
+
+/* Arguments: an index; and a variable, as its code, index and element from `first` on. */
+int orr_check_index(lua_State *L, int argument);
+orr_variable orr_check_variable(lua_State *L, int first);
+
+/* Fields of the table at an absolute stack index. An absent one is 0, false or ORR_NONE. */
+double orr_field_number(lua_State *L, int table, const char *key);
+int orr_field_integer(lua_State *L, int table, const char *key);
+int orr_field_index(lua_State *L, int table, const char *key);
+bool orr_field_flag(lua_State *L, int table, const char *key);
+void orr_field_numbers(lua_State *L, int table, const char *key, double *numbers, int count);
+
+/* The place of a string field in a null-ended list of names. */
+int orr_field_option(lua_State *L, int table, const char *key, const char *const *names);
+
+/* A list field copied into a pool; `base` is taken off each integer. An absent list is empty. */
+double *orr_field_number_list(lua_State *L, int table, const char *key, orr_pool *pool, int *count);
+int *orr_field_integer_list(lua_State *L, int table, const char *key, int base, orr_pool *pool, int *count);
+
+/* Each file's methods of the box. */
+extern const luaL_Reg orr_system_methods[], orr_mechanism_methods[], orr_force_methods[],
+    orr_signal_methods[], orr_point_methods[], orr_run_methods[], orr_analysis_methods[];
+
+/* These add their own functions and types to the module's table, which is on top of the stack. */
+void orr_open_results(lua_State *L);
+void orr_open_os(lua_State *L);
+
+__attribute__((visibility("default"))) int luaopen_orrery_core(lua_State *L);
+
+#endif

@@ -1,0 +1,38 @@
+/* Signals: inputs, expressions, sampled tables, arrays and state equations, each computed on demand and
+ * once for each visit. */
+#ifndef ORR_SIGNALS_SIGNALS_H
+#define ORR_SIGNALS_SIGNALS_H
+
+#include "system/system.h"
+
+orr_status orr_signals_create(orr_system *system);
+
+/* A value that is not finite is ORR_RETRY, with a message that names the signal. */
+orr_status orr_signal_value(orr_system *system, int signal, double *value);
+
+/* The value and its first `order` time derivatives, exactly. The signal may not read the state. */
+orr_status orr_signal_jet(orr_system *system, int signal, int order, double jet[3]);
+
+/* Whether it is the constant 0. */
+bool orr_signal_is_zero(const orr_system *system, int signal);
+
+orr_status orr_array_read(orr_system *system, int array, int element, double *value);
+
+/* The error for an input that has read a variable of a stage past `now.allowed`. */
+orr_status orr_signals_refuse(orr_system *system, orr_variable variable);
+
+/* The auxiliary states' start values, and their rates at the visited point. */
+void orr_signals_seed(orr_system *system, double *auxiliaries);
+orr_status orr_signals_rates(orr_system *system, double *rates);
+
+/* The owner of an auxiliary state, for messages. */
+int orr_auxiliary_owner(const orr_system *system, int auxiliary);
+
+/* The first time after `time` at which an input has a corner or a sample, or infinity. `jumps` tells
+ * whether its value may differ on the two sides. */
+double orr_signals_next_corner(orr_system *system, double time, bool *jumps);
+
+/* Whether any input calls the host, so that nothing is known of its corners. */
+bool orr_signals_are_opaque(const orr_system *system);
+
+#endif
