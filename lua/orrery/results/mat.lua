@@ -1,0 +1,103 @@
+-- Results as a MAT v4 file in the layout that Modelica tools share, transposed ("binTrans"):
+-- each variable's name and each row of results is one column of a matrix.
+local values = require "orrery.values"
+
+local mat = {}
+
+-- The format's codes for a matrix's type, little-endian.
+local DOUBLES, INTEGERS, TEXT = 0, 20, 51
+
+---@param file file*
+---@param name string
+---@param kind integer
+---@param rows integer
+---@param columns integer
+local function write_header(file, name, kind, rows, columns)
+  assert(file:write(string.pack("<i4i4i4i4i4z", kind, rows, columns, 0, #name + 1, name)))
+end
+
+---@param file file*
+---@param format string of one number
+---@param numbers number[]
+local function write_numbers(file, format, numbers)
+  for _, number in ipairs(numbers) do assert(file:write(format:pack(number))) end
+end
+
+--- Writes one text to a column.
+---@param file file*
+---@param name string
+---@param texts string[]
+local function write_texts(file, name, texts)
+  local width = 1
+  for _, text in ipairs(texts) do width = math.max(width, #text + 1) end
+  write_header(file, name, TEXT, width, #texts)
+  for _, text in ipairs(texts) do assert(file:write(text, ("\0"):rep(width - #text))) end
+end
+
+--- The one matrix that is never transposed: its rows say what the file is.
+---@param file file*
+local function write_class(file)
+  local rows = { "Atrajectory", "1.1", "", "binTrans" }
+  write_header(file, "Aclass", TEXT, #rows, #rows[1])
+  for i = 1, #rows[1] do
+    for _, row in ipairs(rows) do assert(file:write(string.char(row:byte(i) or 0))) end
+  end
+end
+
+--- The file's variables: the columns (block 2; time is block 0), then the numeric parameters (block 1).
+---@param record table
+---@return { names: string[], descriptions: string[], info: integer[], constants: number[] }
+local function catalogue(record)
+  local found, taken = { names = {}, descriptions = {}, info = {}, constants = {} }, {}
+  local function add(name, unit, block, index)
+    taken[name] = true
+    table.insert(found.names, name)
+    table.insert(found.descriptions, unit and unit ~= "" and "[" .. unit .. "]" or "")
+    -- Linear between rows, and beyond them undefined for a column but constant for a parameter.
+    table.move({ block, index, 0, block == 1 and 0 or -1 }, 1, 4, #found.info + 1, found.info)
+  end
+  local function add_constant(name, value, unit)
+    if type(value) == "number" and not taken[name] then
+      table.insert(found.constants, value)
+      add(name, unit, 1, #found.constants + 1)
+    end
+  end
+
+  for i, name in ipairs(record.names) do add(name, record.units[i], i == 1 and 0 or 2, i) end
+  for _, parameter in ipairs(record.parameters) do
+    local value = parameter.value
+    add_constant(parameter.path, value, parameter.unit)
+    if values.is_list(value) and #value <= 4 then
+      for i, element in ipairs(value) do add_constant(("%s[%d]"):format(parameter.path, i), element, parameter.unit) end
+    end
+  end
+  return found
+end
+
+---@param record table of the results
+---@param file file*
+function mat.write(record, file)
+  local variables, columns = catalogue(record), {}
+  for i = 1, #record.names do columns[i] = record.column(i) end
+
+  write_class(file)
+  write_texts(file, "name", variables.names)
+  write_texts(file, "description", variables.descriptions)
+  write_header(file, "dataInfo", INTEGERS, 4, #variables.names)
+  write_numbers(file, "<i4", variables.info)
+
+  write_header(file, "data_1", DOUBLES, #variables.constants + 1, 2)
+  for _, row in ipairs { 1, record.count } do
+    write_numbers(file, "<d", { columns[1][row] or 0 })
+    write_numbers(file, "<d", variables.constants)
+  end
+
+  write_header(file, "data_2", DOUBLES, #columns, record.count)
+  local numbers = {}
+  for row = 1, record.count do
+    for i, column in ipairs(columns) do numbers[i] = column[row] end
+    write_numbers(file, "<d", numbers)
+  end
+end
+
+return mat
