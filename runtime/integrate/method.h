@@ -1,0 +1,71 @@
+/* An integration method supplies a step and an interpolant. The driver (run.h) does everything else. */
+#ifndef ORR_INTEGRATE_METHOD_H
+#define ORR_INTEGRATE_METHOD_H
+
+#include "evaluate/evaluate.h"
+
+typedef struct {
+    double step; /* of a fixed-step method */
+    double rayleigh_mass, rayleigh_stiffness;
+    double cg_tolerance;
+    int cg_iterations;
+} orr_method_options;
+
+/* What the driver shares with its method. The tolerance is the system's. */
+typedef struct {
+    orr_system *system;
+    orr_method_options options;
+    double earliest, latest; /* inputs are evaluated between these, a few ulps clear of any jump */
+    int64_t rejected, evaluations;
+    const char *in_use; /* the name of the method that is taking the steps */
+} orr_stepper;
+
+/* How much of what a method has learnt from earlier steps still holds; each includes those before it. */
+typedef enum {
+    ORR_KEEP_NOTHING, /* the start, a RESTART or a command */
+    ORR_KEEP_SIZE,    /* an input has jumped, or the last step was cut short by an event */
+    ORR_KEEP_STATES,  /* the host has run, so the rates may differ */
+    ORR_KEEP_ALL
+} orr_history;
+
+/* A fixed step has exactly this size and ends at this time. An error-controlled one exceeds neither. */
+typedef struct {
+    double size, end;
+    orr_history history;
+} orr_step;
+
+typedef struct {
+    const char *name;
+    bool is_fixed;
+
+    /* Makes `self`, once, in the system's pool. */
+    orr_status (*open)(orr_stepper *stepper, void **self);
+
+    /* Advances the system's time and state by one step, between orr_begin_step and orr_end_step. It may
+     * work in place, or swap the state for another block of the pool. A failure leaves the last good state.
+     * ORR_RETRY means that no shorter step is left to try; the driver adds its advice to the message. */
+    orr_status (*step)(orr_stepper *stepper, void *self, const orr_step *step);
+
+    /* The state at a time within the last step. If this is null the driver draws a straight line, and
+     * copies the state for that only before a step that it has to look into. */
+    orr_status (*interpolate)(orr_stepper *stepper, void *self, double time, double *y);
+
+    /* Frees what is not in the pool; may be null. */
+    void (*close)(void *self);
+} orr_method;
+
+extern const orr_method orr_auto_method, orr_rk_method, orr_bdf_method, orr_rk4_method, orr_euler_method,
+    orr_implicit_euler_method;
+
+/* The time at which to evaluate the inputs for a point of the present step. */
+static inline double orr_input_time(const orr_stepper *stepper, double time) {
+    return time < stepper->earliest ? stepper->earliest : time > stepper->latest ? stepper->latest : time;
+}
+
+/* orr_derivative, as a method calls it. */
+static inline orr_status orr_evaluate(orr_stepper *stepper, double time, double *y, double *rates) {
+    stepper->evaluations++;
+    return orr_derivative(stepper->system, orr_input_time(stepper, time), y, rates);
+}
+
+#endif
