@@ -1,33 +1,76 @@
+# Builds orrery into $(BUILD), which is laid out as an installed prefix. The other targets are in make/.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LUA_CFLAGS := $(shell pkg-config --cflags lua5.4)
-ALL_CFLAGS = -std=c11 -D_POSIX_C_SOURCE=200809L -Wall -Wextra -fPIC -fvisibility=hidden -fno-math-errno \
-	-Iruntime -I/usr/include/suitesparse $(LUA_CFLAGS) -MMD -MP $(CFLAGS)
+LUA ?= lua5.4
+LUAC ?= luac5.4
+LUA_PACKAGE ?= lua5.4
+LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA_PACKAGE))
+LUA_LIBS ?= $(shell pkg-config --silence-errors --libs $(LUA_PACKAGE))
+KLU_CFLAGS ?= -I/usr/include/suitesparse
+
+VERSION := $(shell sed -n 's/^return "\(.*\)"/\1/p' lua/orrery/version.lua)
+
+SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp-simd -Wall -Wextra -Iruntime \
+	$(KLU_CFLAGS) $(LUA_CFLAGS) $(CPPFLAGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -MMD -MP $(CFLAGS)
+LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
 LIBS = -lsundials_cvode -lsundials_nvecserial -lsundials_sunlinsolklu -lsundials_sunmatrixsparse -lklu -lm
 
-SOURCES := $(filter-out runtime/cli/%,$(sort $(wildcard runtime/*/*.c)))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/obj/%.o)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+SOURCES := $(sort $(wildcard runtime/*/*.c))
+EDITOR_SOURCES := runtime/cli/editor.c
+PROGRAM_SOURCES := $(filter-out $(EDITOR_SOURCES),$(filter runtime/cli/%,$(SOURCES)))
+LIBRARY_SOURCES := $(filter runtime/binding/host%,$(SOURCES))
+CORE_SOURCES := $(filter-out runtime/cli/% $(LIBRARY_SOURCES),$(SOURCES))
+CORE := $(call objects,$(CORE_SOURCES))
 
 # Each *_kernel.c is compiled a second time for AVX2 and FMA; the CPU chooses at load time.
-ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine)),)
-ALL_CFLAGS += -DORR_HAS_AVX2_KERNELS
-OBJECTS += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(filter %_kernel.c,$(SOURCES)))
+ifneq ($(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),)
+SOURCE_FLAGS += -DORR_HAS_AVX2_KERNELS
+CORE += $(patsubst %.c,$(BUILD)/obj/%.avx2.o,$(filter %_kernel.c,$(CORE_SOURCES)))
 endif
 
-MODULE = $(BUILD)/lib/lua/5.4/orrery/core.so
+PROGRAM := $(BUILD)/bin/orrery
+MODULE := $(BUILD)/lib/lua/5.4/orrery/core.so
 
-all: $(MODULE)
+# The program reads bytecode, to start sooner; stock Lua and editors read the source beside it.
+LUA_FILES := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(sort $(shell find lua -type f ! -name '.*')))
+BYTECODE := $(patsubst %.lua,%.luac,$(filter %.lua,$(LUA_FILES)))
 
-$(BUILD)/obj/%.avx2.o: %.c
+.PHONY: all clean
+.DELETE_ON_ERROR:
+
+all: $(LUA_FILES) $(BYTECODE) $(MODULE) $(PROGRAM)
+
+clean:
+	rm -rf $(BUILD)
+
+$(BUILD)/obj/%.avx2.o: %.c | $(BUILD)/obj/packages-found
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -DORR_AVX2_KERNEL -march=x86-64-v3 -ffp-contract=fast -c $< -o $@
+	@echo "cc $< (AVX2)"
+	@$(COMPILE) -DORR_AVX2_KERNEL -march=x86-64-v3 -ffp-contract=fast -c $< -o $@
 
-$(BUILD)/obj/%.o: %.c
+$(BUILD)/obj/%.o: %.c | $(BUILD)/obj/packages-found
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -c $< -o $@
+	@echo "cc $<"
+	@$(COMPILE) -c $< -o $@
 
-$(MODULE): $(OBJECTS)
+$(PROGRAM): $(call objects,$(PROGRAM_SOURCES)) $(CORE)
 	@mkdir -p $(@D)
-	$(CC) -shared $(LDFLAGS) $^ $(LIBS) -o $@
+	@$(LINK) $^ $(LIBS) $(LUA_LIBS) -o $@
 
--include $(OBJECTS:.o=.d)
+$(MODULE): $(CORE)
+	@mkdir -p $(@D)
+	@$(LINK) -shared $^ $(LIBS) -o $@
+
+$(BUILD)/share/lua/5.4/%.luac: lua/%.lua | $(BUILD)/obj/packages-found
+	@mkdir -p $(@D)
+	@$(LUAC) -o $@ $<
+
+$(BUILD)/share/lua/5.4/%: lua/%
+	@mkdir -p $(@D)
+	@cp $< $@
+
+include $(sort $(wildcard make/*.mk))
+-include $(wildcard $(BUILD)/obj/runtime/*/*.d)

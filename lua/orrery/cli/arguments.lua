@@ -1,0 +1,151 @@
+-- The grammar of the command line.
+local argparse = require "argparse"
+local console = require "orrery.cli.console"
+local errors = require "orrery.errors"
+
+local arguments = {}
+
+---@class orrery.CommandLine
+---@field command "run"|"check"|"sweep"|"repl"|"help"
+---@field script string
+---@field set string[]
+---@field [string] any the other flags, by their long names with _ for -
+
+---@param flag string
+---@param read fun(text: string): any
+---@param kind string
+local function expecting(flag, read, kind)
+  return function(text)
+    local value = read(text)
+    if value then return value end
+    return nil, ("%s takes %s, not %s"):format(flag, kind, errors.show(text))
+  end
+end
+
+local function finite(text)
+  local number = tonumber(text)
+  return number and math.abs(number) < math.huge and number
+end
+
+local function positive(text)
+  local number = finite(text)
+  return number and number > 0 and number
+end
+
+local function count(text)
+  return math.tointeger(positive(text) or 0.5)
+end
+
+local function add_script(command)
+  command:argument("script", "A Lua script that declares a model."):argname "MODEL.lua"
+end
+
+local function add_set(command)
+  command:option("--set", "Set a param or a parameter path to a number, true, false, text or {1,2,3}. Repeatable.")
+    :argname "NAME=VALUE":count "*"
+end
+
+local function add_experiment(command)
+  local function number(flag, name, description, read, kind)
+    command:option(flag, description):argname(name):convert(expecting(flag, read, kind))
+  end
+  command:option("--commands", "Apply a command deck. The experiment follows, unless the deck simulates.")
+    :argname "DECK":overwrite(false)
+  number("--end-time", "T", "Simulate up to this time.", finite, "a number")
+  number("--print-interval", "DT", "Record rows this far apart.", positive, "a number above 0")
+  number("--tolerance", "TOL", "Allow this error in each step.", positive, "a number above 0")
+  number("--step", "H", "The step of a fixed-step method.", positive, "a number above 0")
+  command:option("--method", "auto, rk or bdf; or with --step, rk4, euler or implicit_euler."):argname "NAME"
+    :choices { "auto", "rk", "bdf", "rk4", "euler", "implicit_euler" }
+end
+
+local function add_run(command)
+  add_script(command)
+  command:option("-o --output", "Write a .csv, .mat or .html file; - is CSV on standard output. Repeatable.")
+    :argname "FILE":count "*"
+  add_set(command)
+  add_experiment(command)
+  command:option("--outputs", "Record these variables, patterns or expressions, between commas. Repeatable.")
+    :argname "LIST":count "*"
+  command:option("--plot", "Plot a column in the terminal. Repeatable."):argname "NAME":count "*"
+  command:flag("--stats", "Print the run's statistics on standard error, as one line of JSON.")
+  command:flag("-q --quiet", "Print no summary and no progress bar.")
+  command:flag("-i --interactive", "End in the REPL.")
+end
+
+local function add_check(command)
+  add_script(command)
+  add_set(command)
+end
+
+local function add_sweep(command)
+  add_script(command)
+  command:option("--set", "Vary a param or a parameter path over FROM:TO:COUNT, FROM:TO:COUNT:log or a list "
+    .. "A,B,C. Repeatable; the last varies fastest."):argname "NAME=VALUES":count "+"
+  command:option("--measure", "A column, such as 'peak(hinge.phi)'. Repeatable. Default: the experiment's measures.")
+    :argname "MEASURE":count "*"
+  command:option("-o --output", "Write this .csv file. Default: standard output."):argname "FILE":overwrite(false)
+  command:option("-j --jobs", "Do this many runs at a time. Default: one for each core."):argname "N"
+    :convert(expecting("-j", count, "a whole number above 0"))
+  add_experiment(command)
+  command:flag("-q --quiet", "Print no summary and no progress bar.")
+end
+
+local function add_repl(command)
+  command:argument("script", "A Lua script, whose model becomes m and is started as sim."):argname "MODEL.lua":args "?"
+  add_set(command)
+end
+
+local function add_help(command)
+  command:argument("name", "A component, a function or a command."):argname "NAME":args "?"
+end
+
+--- The parser, and its commands by name.
+---@return table parser
+---@return table<string, table> commands
+function arguments.grammar()
+  local parser = argparse("orrery", "A multibody simulator that is scripted in Lua.", "With no command, the REPL.")
+  parser:require_command(false):command_target "command":help_max_width(100):usage_max_width(100)
+  parser:flag("--version", "Show the version and exit.")
+  local commands = {
+    run = parser:command("run", "Run a model's experiment, or a script that does its own work."),
+    check = parser:command("check", "Assemble a model and describe it, without running it."),
+    sweep = parser:command("sweep", "Run a model for every combination of values, and tabulate measures."),
+    repl = parser:command("repl", "Build, run and inspect models at a prompt."),
+    help = parser:command("help", "List what there is, or describe one thing."),
+  }
+  add_run(commands.run)
+  add_check(commands.check)
+  add_sweep(commands.sweep)
+  add_repl(commands.repl)
+  add_help(commands.help)
+  return parser, commands
+end
+
+--- argparse would take a negative number for a flag, so it is joined to the option before it.
+---@param words string[]
+---@return string[]
+local function join_negative_numbers(words)
+  local joined = {}
+  for _, word in ipairs(words) do
+    if word:find "^%-[%d.]" and (joined[#joined] or ""):find "^%-%-[^=]+$" then
+      joined[#joined] = joined[#joined] .. "=" .. word
+    else
+      joined[#joined + 1] = word
+    end
+  end
+  return joined
+end
+
+---@param words string[]
+---@return orrery.CommandLine
+function arguments.parse(words)
+  local parser, commands = arguments.grammar()
+  local ok, options = parser:pparse(join_negative_numbers(#words > 0 and words or { "repl" }))
+  if ok and (options.command or options.version) then return options end
+  if (words[1] or ""):find "%.lua$" then console.wrong_usage("to run a script: orrery run %s", words[1]) end
+  local why = ok and "a command is missing" or options:gsub("\n", "; "):gsub("Did", "did")
+  return console.wrong_usage("%s\nSee 'orrery %s--help'.", why, commands[words[1]] and words[1] .. " " or "")
+end
+
+return arguments

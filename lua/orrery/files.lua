@@ -1,0 +1,77 @@
+-- Files are written whole or not at all: a draft beside the target takes its name once it is complete.
+local core = require "orrery.core"
+local errors = require "orrery.errors"
+local paths = require "orrery.paths"
+
+local files = {}
+
+--- Passes on what a call of the system returned, or raises why it failed.
+---@generic T
+---@param path string
+---@param result T?
+---@param why string?
+---@return T
+local function checked(path, result, why)
+  if result == nil then errors.fail("cannot write %s: %s", path, tostring(why):match "[^:]*$":gsub("^ ", "")) end
+  return result
+end
+
+--- Whether the path is a device or a pipe, which cannot be replaced and is written as it is.
+---@param path string
+---@return boolean
+function files.is_stream(path)
+  local mode = require("lfs").attributes(path, "mode")
+  if mode == "directory" then errors.fail("cannot write %s: it is a folder", path) end
+  return mode ~= nil and mode ~= "file"
+end
+
+---@class orrery.Draft
+---@field file file*
+---@field path string? nil once it has taken the target's name
+---@field target string
+local Draft = {}
+
+function Draft:__close()
+  if io.type(self.file) == "file" then self.file:close() end
+  if self.path then os.remove(self.path) end
+end
+
+---@param path string
+---@return orrery.Draft
+local function open_draft(path)
+  local target = core.real_path(path) or path -- a link stays, and the file behind it is replaced
+  local attempt, draft_path, file = 0, nil, false
+  while not file do
+    attempt = attempt + 1
+    draft_path = ("%s.orrery-draft-%d"):format(paths.folder(target), attempt)
+    file = checked(path, core.create_draft(draft_path, target))
+  end
+  return setmetatable({ file = file, path = draft_path, target = target }, Draft)
+end
+
+--- Raises now if `files.write` could not write there.
+---@param path string
+function files.check(path)
+  if files.is_stream(path) then return end
+  local _ <close> = open_draft(path)
+end
+
+--- Writes a file. If `fill` raises or any write fails, an earlier file of that name stays as it was.
+---@param path string
+---@param fill fun(file: file*)
+function files.write(path, fill)
+  if files.is_stream(path) then
+    local file <close> = checked(path, io.open(path, "wb"))
+    fill(file)
+    checked(path, core.flush_checked(file))
+    return
+  end
+  local draft <close> = open_draft(path)
+  fill(draft.file)
+  checked(path, core.flush_checked(draft.file))
+  checked(path, draft.file:close())
+  checked(path, os.rename(draft.path, draft.target))
+  draft.path = nil
+end
+
+return files

@@ -1,0 +1,46 @@
+/* The program: a Lua state that finds orrery beside it, and hands its arguments to orrery.cli. */
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "binding/os.h"
+#include "cli/cli.h"
+
+static int run_command_line(lua_State *L) {
+    char **arguments = lua_touserdata(L, 1);
+    luaL_openlibs(L);
+    orr_locate_modules(L, "/proc/self/exe");
+    luaL_requiref(L, "orrery.cli.signals", orr_open_signals, false);
+    luaL_requiref(L, "orrery.cli.process", orr_open_process, false);
+
+    lua_getglobal(L, "require");
+    lua_pushliteral(L, "orrery.cli");
+    lua_call(L, 1, 1);
+    lua_getfield(L, -1, "main");
+    lua_newtable(L);
+    for (int i = 1; arguments[i]; i++) {
+        lua_pushstring(L, arguments[i]);
+        lua_rawseti(L, -2, i);
+    }
+    lua_call(L, 1, 1);
+    return 1;
+}
+
+int main(int count, char **arguments) {
+    lua_State *L = count > 0 ? luaL_newstate() : NULL;
+    if (!L) {
+        fputs("orrery: cannot start Lua\n", stderr);
+        return EXIT_FAILURE;
+    }
+    int status = EXIT_FAILURE;
+    lua_pushcfunction(L, run_command_line);
+    lua_pushlightuserdata(L, arguments);
+    if (lua_pcall(L, 1, 1, 0) == LUA_OK) {
+        status = (int)lua_tointeger(L, -1);
+    } else {
+        fprintf(stderr, "orrery: %s\n", lua_tostring(L, -1));
+    }
+    orr_release_signals();
+    lua_close(L);
+    return status;
+}
