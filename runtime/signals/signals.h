@@ -16,6 +16,7 @@ orr_status orr_signal_jet(orr_system *system, int signal, int order, double jet[
 /* Whether it is the constant 0. */
 bool orr_signal_is_zero(const orr_system *system, int signal);
 
+/* One of the numbers that a user routine gives together. */
 orr_status orr_array_read(orr_system *system, int array, int element, double *value);
 
 /* The error for an input that has read a variable of a stage past `now.allowed`. */

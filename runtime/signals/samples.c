@@ -1,0 +1,209 @@
+#include "signals/samples.h"
+
+#include "signals/spline.h"
+
+orr_samples *orr_samples_new(orr_pool *pool, int count, orr_interpolation interpolation,
+                             orr_outside outside) {
+    bool cubic = interpolation == ORR_CUBIC || interpolation == ORR_AKIMA;
+    size_t n = (size_t)count;
+    orr_samples *samples = orr_alloc_raw(pool, sizeof *samples + n * (cubic ? 3 : 2) * sizeof(double), 1);
+    if (samples) {
+        double *x = (double *)(samples + 1);
+        *samples = (orr_samples){.count = count,
+                                 .x = x,
+                                 .y = x + n,
+                                 .slopes = cubic ? x + 2 * n : NULL,
+                                 .interpolation = interpolation,
+                                 .outside = outside,
+                                 .stretch = NAN};
+    }
+    return samples;
+}
+
+/* The last sample that is at or before x once shifted, or the first. Time mostly stays or moves on by one. */
+static int locate(orr_samples *samples, double x, double shift) {
+    const double *knots = samples->x;
+    int low = samples->cursor, high = samples->count;
+    if (x < knots[low] + shift) {
+        high = low;
+        low = low > 0 && x >= knots[low - 1] + shift ? low - 1 : 0;
+    } else if (low + 2 < high && x < knots[low + 2] + shift) {
+        high = low + 2;
+    }
+    while (high - low > 1) {
+        int middle = low + (high - low) / 2;
+        *(x < knots[middle] + shift ? &high : &low) = middle;
+    }
+    return samples->cursor = low;
+}
+
+/* The value and its derivatives along x, on the interval that starts at sample i. */
+static orr_jet interpolate(const orr_samples *samples, int i, double x) {
+    const double *y = samples->y + i;
+    if (samples->interpolation == ORR_HOLD) {
+        return orr_jet_constant(y[0]);
+    }
+    double h = samples->x[i + 1] - samples->x[i], d = x - samples->x[i], chord = (y[1] - y[0]) / h;
+    if (!samples->slopes) {
+        return (orr_jet){y[0] + d * chord, chord, 0};
+    }
+    const double *s = samples->slopes + i;
+    double c2 = (3 * chord - 2 * s[0] - s[1]) / h, c3 = (s[0] + s[1] - 2 * chord) / (h * h);
+    return (orr_jet){y[0] + d * (s[0] + d * (c2 + d * c3)), s[0] + d * (2 * c2 + 3 * d * c3),
+                     2 * c2 + 6 * d * c3};
+}
+
+/* The first sample (end 0) or the last (end 1), with the derivatives from inside. */
+static orr_jet end_of(const orr_samples *samples, int end) {
+    int sample = end * (samples->count - 1), interval = sample - end;
+    bool has_width = samples->count > 1 && samples->x[interval] < samples->x[interval + 1];
+    orr_jet f = has_width ? interpolate(samples, interval, samples->x[sample]) : orr_jet_constant(0);
+    f.value = samples->y[sample];
+    return f;
+}
+
+/* What lies `distance` past an end, unless the samples repeat. */
+static orr_jet beyond(const orr_samples *samples, int end, double distance) {
+    if (samples->outside == ORR_OUTSIDE_ZERO) {
+        return orr_jet_constant(0);
+    }
+    orr_jet f = end_of(samples, end);
+    double slope = samples->outside == ORR_OUTSIDE_LINEAR ? f.first : 0;
+    return (orr_jet){f.value + slope * distance, slope, 0};
+}
+
+static double period_of(const orr_samples *samples) {
+    return samples->x[samples->count - 1] - samples->x[0];
+}
+
+/* The whole periods before x. It is settled by the sum that also gives the corners, so that both agree on
+ * the side of a jump to the last bit. */
+static double periods_before(const orr_samples *samples, double x) {
+    double first = samples->x[0], period = period_of(samples), periods = floor((x - first) / period);
+    return periods - (x < first + periods * period) + (x >= first + (periods + 1) * period);
+}
+
+static orr_jet look_up(orr_samples *samples, double x) {
+    int last = samples->count - 1;
+    double shift = 0;
+    if (samples->outside == ORR_OUTSIDE_PERIODIC) {
+        shift = periods_before(samples, x) * period_of(samples);
+    } else if (x < samples->x[0]) {
+        return beyond(samples, 0, x - samples->x[0]);
+    } else if (x > samples->x[last]) {
+        return beyond(samples, 1, x - samples->x[last]);
+    }
+    int i = locate(samples, x, shift);
+    if (i < last) {
+        return interpolate(samples, i, x - shift);
+    }
+    /* Rounding can put the last sample just inside a period, where its own value must not show. */
+    bool held_period = samples->outside == ORR_OUTSIDE_PERIODIC && samples->interpolation == ORR_HOLD;
+    return held_period ? orr_jet_constant(samples->y[last - 1]) : end_of(samples, 1);
+}
+
+/* Each run of samples between two jumps has a spline of its own. */
+static void fit_slopes(orr_samples *samples, double *scratch) {
+    for (int first = 0, count = 0; first < samples->count; first += count) {
+        const double *x = samples->x + first, *y = samples->y + first;
+        count = 1;
+        while (first + count < samples->count && x[count] > x[count - 1]) {
+            count++;
+        }
+        if (count > 1 && samples->interpolation == ORR_CUBIC) {
+            orr_natural_slopes(x, y, count, samples->slopes + first, scratch);
+        } else if (count > 1) {
+            orr_akima_slopes(x, y, count, samples->slopes + first);
+        }
+    }
+}
+
+bool orr_samples_prepare(orr_pool *pool, orr_samples *samples) {
+    if (samples->slopes) {
+        double *scratch = orr_alloc_raw(pool, (size_t)samples->count, sizeof *scratch);
+        if (!scratch) {
+            return false;
+        }
+        fit_slopes(samples, scratch);
+        orr_free(pool, scratch);
+    }
+    for (int end = 0; end < 2; end++) {
+        bool periodic = samples->outside == ORR_OUTSIDE_PERIODIC;
+        orr_jet other_side = periodic ? end_of(samples, 1 - end) : beyond(samples, end, 0);
+        samples->joins[end] = orr_jet_agreement(end_of(samples, end), other_side, 0);
+    }
+    return true;
+}
+
+/* Numbers the stretches of x between those ends that are too rough for derivatives of this order. */
+static double stretch_of(const orr_samples *samples, double x, int order) {
+    bool rough_start = samples->joins[0] < order, rough_end = samples->joins[1] < order;
+    if (samples->outside == ORR_OUTSIDE_PERIODIC) {
+        return rough_end ? periods_before(samples, x) : 0;
+    }
+    return (rough_end && x > samples->x[samples->count - 1]) - (rough_start && x < samples->x[0]);
+}
+
+/* Whether a run will reach a rough end is not known at its start, so a driver is stopped when it does. An x
+ * that is past one only by rounding is moved back. */
+static orr_status stay_on_stretch(orr_system *system, const orr_signal *signal, double *x) {
+    orr_samples *samples = signal->definition.data;
+    int order = samples->highest_order, owner = signal->definition.owner;
+    double stretch = stretch_of(samples, *x, order);
+    if (isnan(samples->stretch) || samples->stretch_revision != system->signals->revision) {
+        samples->stretch = stretch;
+        samples->stretch_revision = system->signals->revision;
+    }
+    if (stretch != samples->stretch) {
+        *x += copysign(1e-12 * (fabs(*x) + period_of(samples)), samples->stretch - stretch);
+        if (stretch_of(samples, *x, order) != samples->stretch) {
+            return orr_fail(
+                system, owner,
+                "%s is not smooth enough for a driver at an end of its samples, which it passes by "
+                "t = %.9g; extend them, or set outside = \"linear\"",
+                orr_name(system, owner), system->now.time);
+        }
+    }
+    return ORR_OK;
+}
+
+orr_status orr_samples_run(orr_system *system, const orr_signal *signal, int order, orr_jet *result) {
+    orr_samples *samples = signal->definition.data;
+    orr_jet x = orr_time_jet(system, order);
+    if (samples->argument) {
+        ORR_TRY(orr_signal_evaluate(system, samples->argument, order, &x));
+    }
+    if (order > 0 && !system->signals->probing) {
+        samples->highest_order = order > samples->highest_order ? order : samples->highest_order;
+        ORR_TRY(stay_on_stretch(system, signal, &x.value));
+    }
+    orr_jet f = orr_jet_scale(look_up(samples, x.value), samples->scale);
+    *result = orr_jet_chain(x, f.value + samples->offset, f.first, f.second);
+    return ORR_OK;
+}
+
+static bool jumps_at(const orr_samples *samples, int i) {
+    int last = samples->count - 1;
+    if (samples->interpolation == ORR_HOLD || samples->highest_order > 0) {
+        return true;
+    }
+    if (i == 0 || i == last) {
+        return samples->joins[i == last] == 0 || (last > 0 && samples->x[0] == samples->x[1]);
+    }
+    return samples->x[i] == samples->x[i + 1];
+}
+
+double orr_samples_next(orr_samples *samples, double x, bool *jumps) {
+    int last = samples->count - 1, i = 0;
+    double next = INFINITY;
+    if (samples->outside == ORR_OUTSIDE_PERIODIC) {
+        double periods = periods_before(samples, x), period = period_of(samples);
+        i = locate(samples, x, periods * period) + 1;
+        next = i < last ? samples->x[i] + periods * period : samples->x[0] + (periods + 1) * period;
+    } else if (x < samples->x[last]) {
+        i = x < samples->x[0] ? 0 : locate(samples, x, 0) + 1;
+        next = samples->x[i];
+    }
+    *jumps = jumps_at(samples, i < last ? i : last);
+    return next;
+}

@@ -1,0 +1,40 @@
+/* A sampled signal: y = scale * f(x) + offset, where x is time or another signal. A repeated x is a jump, and
+ * at a jump f is the value after it. The first and last samples count as inside. */
+#ifndef ORR_SIGNALS_SAMPLES_H
+#define ORR_SIGNALS_SAMPLES_H
+
+#include "signals/signal.h"
+
+typedef enum { ORR_LINEAR, ORR_HOLD, ORR_CUBIC, ORR_AKIMA } orr_interpolation;
+typedef enum { ORR_OUTSIDE_HOLD, ORR_OUTSIDE_ZERO, ORR_OUTSIDE_PERIODIC, ORR_OUTSIDE_LINEAR } orr_outside;
+
+typedef struct {
+    int count;
+    double *x, *y;
+    double *slopes; /* of a cubic, or null */
+    orr_interpolation interpolation;
+    orr_outside outside;
+    double scale, offset;
+    orr_signal *argument; /* null for time */
+
+    int cursor;        /* where the last search ended */
+    int joins[2];      /* how many of the value and the slope are continuous at each end */
+    int highest_order; /* of the derivatives that have been asked for */
+
+    /* The stretch between rough ends that a driver was on at a revision of the signals. */
+    double stretch;
+    uint64_t stretch_revision;
+} orr_samples;
+
+/* One block, with x and y to fill in. Null without memory. */
+orr_samples *orr_samples_new(orr_pool *pool, int count, orr_interpolation interpolation, orr_outside outside);
+
+/* Derives the rest from x and y. False without memory. */
+bool orr_samples_prepare(orr_pool *pool, orr_samples *samples);
+
+orr_status orr_samples_run(orr_system *system, const orr_signal *signal, int order, orr_jet *result);
+
+/* The first sample after x, or infinity; and whether anything that is read from it jumps there. */
+double orr_samples_next(orr_samples *samples, double x, bool *jumps);
+
+#endif

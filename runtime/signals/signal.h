@@ -1,0 +1,100 @@
+/* The data behind signals.h, shared by this folder and its binding. Inputs, VARIABLEs, the elements of
+ * arrays, the rates of states and recorded expressions are all signals. */
+#ifndef ORR_SIGNALS_SIGNAL_H
+#define ORR_SIGNALS_SIGNAL_H
+
+#include "signals/jet.h"
+#include "signals/signals.h"
+
+typedef enum {
+    ORR_SIGNAL_CONSTANT,
+    ORR_SIGNAL_TAPE,
+    ORR_SIGNAL_SAMPLED,
+    ORR_SIGNAL_FUNCTION, /* the host gives its value, and derivatives when they are wanted */
+    ORR_SIGNAL_LIST      /* the host gives `width` numbers, which are read as an array */
+} orr_signal_kind;
+
+typedef struct {
+    orr_signal_kind kind;
+    int owner;
+    orr_stage limit; /* the last stage that it may read */
+    int width;
+    void *data; /* one block: an orr_tape, an orr_samples or a list's numbers */
+} orr_definition;
+
+typedef struct orr_signal {
+    orr_definition definition;
+    int index;
+
+    /* The last result, and what it is good for. `order` is ORR_NONE when there is none. */
+    orr_jet jet;
+    uint64_t visit;
+    int order;
+    orr_stage allowed;
+
+    /* While it is being computed: the signal that asked for it, if any. */
+    bool busy;
+    const struct orr_signal *reader;
+} orr_signal;
+
+/* A DIFF's state, or an element of an X array. */
+typedef struct {
+    int owner;
+    const orr_signal *start; /* a constant */
+    orr_signal *rate;
+} orr_auxiliary;
+
+/* A source of corners: the zero of an argument that is linear in time, or the samples of a table. */
+typedef struct {
+    orr_signal *argument; /* null for time itself */
+    orr_signal *table;    /* or null */
+    orr_jet line;         /* the argument at time 0 */
+} orr_corner;
+
+/* Writes `count` numbers from the host's function for a signal. */
+typedef orr_status (*orr_host_call)(orr_system *system, const orr_signal *signal, double *numbers, int count);
+
+typedef struct orr_signals {
+    orr_signal **list; /* a signal never moves, so one may be added while others are being computed */
+    int count;
+    orr_auxiliary *auxiliaries;
+
+    const orr_signal *current; /* the innermost busy one */
+    int depth, depth_limit;
+
+    orr_corner *corners;
+    int corner_count;
+    uint64_t revision;       /* counts the changes that may move a corner */
+    uint64_t lines_revision; /* that of the corners' lines */
+    uint64_t probes;
+    bool probing; /* at another time than the simulation's */
+    bool opaque;
+
+    orr_host_call call;
+    orr_status nested; /* how the last read from inside a host's function ended */
+} orr_signals;
+
+static inline orr_jet orr_time_jet(const orr_system *system, int order) {
+    return (orr_jet){system->now.time, order > 0, 0};
+}
+
+/* The first of `count` new signals, each the constant 0; ORR_NONE without memory. */
+int orr_signals_add(orr_system *system, int count);
+
+/* Takes over the definition's data, and frees the old one's. */
+void orr_signal_define(orr_system *system, orr_signal *signal, orr_definition definition);
+void orr_signal_set(orr_system *system, orr_signal *signal, double value);
+
+orr_status orr_signal_evaluate(orr_system *system, orr_signal *signal, int order, orr_jet *jet);
+
+/* Reads on behalf of a signal. `label` is the variable's name, for the refusal of a late stage. */
+orr_status orr_signals_read(orr_system *system, orr_variable variable, int label, double *value);
+
+/* The new state's place among the auxiliaries; ORR_NONE without memory. */
+int orr_auxiliary_add(orr_system *system, orr_auxiliary auxiliary);
+
+/* How many of a signal's value and rate stay continuous at the `time` when `argument`, which is linear in
+ * time, passes zero. It is 2 if that never happens from now on. Neither may read the state or the host. */
+int orr_signal_continuity(orr_system *system, orr_signal *signal, orr_signal *argument, double *time);
+
+#endif

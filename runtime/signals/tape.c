@@ -1,0 +1,50 @@
+#include "signals/tape.h"
+
+orr_tape *orr_tape_new(orr_pool *pool, int count) {
+    size_t size = sizeof(orr_tape) + (size_t)count * (sizeof(orr_instruction) + sizeof(orr_jet));
+    orr_tape *tape = orr_alloc_raw(pool, size, 1);
+    if (tape) {
+        tape->count = count;
+        tape->stack = (orr_jet *)(tape->instructions + count);
+    }
+    return tape;
+}
+
+orr_status orr_tape_run(orr_system *system, const orr_tape *tape, int order, orr_jet *result) {
+    orr_jet *top = tape->stack; /* the first free place */
+    for (int next = 0; next < tape->count;) {
+        const orr_instruction *instruction = &tape->instructions[next++];
+        switch (instruction->op) {
+        case ORR_OP_NUMBER:
+            *top++ = orr_jet_constant(instruction->number);
+            break;
+        case ORR_OP_TIME:
+            *top++ = orr_time_jet(system, order);
+            break;
+        case ORR_OP_SIGNAL:
+            ORR_TRY(orr_signal_evaluate(system, instruction->signal, order, top++));
+            break;
+        case ORR_OP_READ:
+            *top = orr_jet_constant(0);
+            ORR_TRY(orr_signals_read(system, instruction->variable, instruction->operand, &top->value));
+            top++;
+            break;
+        case ORR_OP_CALL:
+            top -= instruction->operand;
+            *top = instruction->function->apply((orr_arguments){top, instruction->operand});
+            if (isnan(top->value)) {
+                next = tape->count;
+            }
+            top++;
+            break;
+        case ORR_OP_BRANCH:
+            next += 1 + orr_jet_sign(*--top);
+            break;
+        case ORR_OP_JUMP:
+            next = instruction->operand;
+            break;
+        }
+    }
+    *result = top[-1];
+    return ORR_OK;
+}
