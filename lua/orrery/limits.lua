@@ -4,6 +4,10 @@ return {
   assembly_depth = 100,
 
   -- Expressions and arrays
+  expression_depth = 200,
+  expression_terms = 20000,
+  signal_chain = 5000,
+  array_size = 10000000,
 
   -- Runs
 

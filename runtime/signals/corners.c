@@ -68,7 +68,7 @@ double orr_signals_next_corner(orr_system *system, double time, bool *jumps) {
 
 int orr_signal_continuity(orr_system *system, orr_signal *signal, orr_signal *argument, double *time) {
     *time = time_at(probe(system, argument, 0), 0);
-    if (!(*time > system->time && isfinite(*time))) {
+    if (!isfinite(*time)) {
         return 2;
     }
     double margin = 1e-12 * fmax(1, fabs(*time));

@@ -94,7 +94,7 @@ orr_status orr_signals_read(orr_system *system, orr_variable variable, int label
 int orr_auxiliary_add(orr_system *system, orr_auxiliary auxiliary);
 
 /* How many of a signal's value and rate stay continuous at the `time` when `argument`, which is linear in
- * time, passes zero. It is 2 if that never happens from now on. Neither may read the state or the host. */
+ * time, passes zero. It is 2 if that never happens. Neither may read the state or the host. */
 int orr_signal_continuity(orr_system *system, orr_signal *signal, orr_signal *argument, double *time);
 
 #endif

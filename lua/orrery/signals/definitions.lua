@@ -1,0 +1,145 @@
+-- Turns each form of input into a definition, with its names bound to a simulation.
+local component = require "orrery.component"
+local errors = require "orrery.errors"
+local graph = require "orrery.signals.graph"
+local module = require "orrery.core"
+
+local definitions = {}
+
+--- Whose input it is: the model in which its names are looked up, and a name and place for messages.
+---@class orrery.Origin
+---@field scope table
+---@field name string
+---@field where string?
+---@field depth integer? how many inline tables it is the `u` of
+
+local TIME, SIGNAL = module.codes["time"], module.codes["signal"]
+
+--- A leaf that reads one number.
+---@param run orrery.Run
+---@param quantity orrery.Quantity
+---@return orrery.Tree
+function definitions.leaf(run, quantity)
+  if quantity.code == TIME then return { op = "time" } end
+  if quantity.code == SIGNAL then return { op = "signal", index = quantity.index + quantity.element - 1 } end
+  return {
+    op = "read", name = quantity.name, label = graph.label(run, quantity.name),
+    code = quantity.code, index = quantity.index, element = quantity.element,
+  }
+end
+
+---@param tree orrery.Tree
+---@param definition orrery.Definition
+local function note_reads(tree, definition)
+  if tree.op == "signal" or tree.code == module.codes["array"] then
+    table.insert(definition.reads, tree.index)
+  elseif tree.op == "read" and module.stages[tree.code] > definition.stage then
+    definition.stage, definition.variable = module.stages[tree.code], tree.name
+  end
+  for _, argument in ipairs(tree) do note_reads(argument, definition) end
+end
+
+---@param tree orrery.Tree with its leaves bound
+---@return orrery.Definition|number
+function definitions.of_tree(tree)
+  if tree.op == "number" then return tree.value end
+  local definition = { tree = tree, reads = {}, stage = graph.TIME }
+  note_reads(tree, definition)
+  return definition
+end
+
+---@param run orrery.Run
+---@param quantity orrery.Quantity?
+---@param why string?
+---@return orrery.Tree?
+---@return string? why
+local function scalar_leaf(run, quantity, why)
+  if not quantity then return nil, why end
+  if quantity.shape[1] then
+    return nil, ("%s is not one number; pick an element, as in %s%s"):format(quantity.name, quantity.name,
+      ("[1]"):rep(#quantity.shape))
+  end
+  return definitions.leaf(run, quantity)
+end
+
+---@param run orrery.Run
+---@param text string
+---@param origin orrery.Origin
+---@return orrery.Definition|number
+local function of_expression(run, text, origin)
+  local parser = require "orrery.signals.parser"
+  local function bind(tree)
+    for i, argument in ipairs(tree) do tree[i] = bind(argument) end
+    local leaf, why = tree, nil
+    if tree.op == "path" then
+      leaf, why = scalar_leaf(run, require("orrery.simulation.names").find(run, tree.name, origin.scope))
+    elseif tree.op == "element" then
+      leaf, why = scalar_leaf(run, require("orrery.elements.lookup").quantity(run, origin.scope, tree.name, tree.id, tree.k))
+    end
+    return leaf or errors.raise(origin.where, "%s %s: %s", origin.name, parser.locate(text, tree.position), why)
+  end
+  local tree, why = parser.parse(text)
+  if not tree then errors.raise(origin.where, "%s %s", origin.name, why) end
+  return definitions.of_tree(bind(tree))
+end
+
+--- The record of a Table or Record, given itself or its `y`.
+---@param value any
+---@return table?
+local function sampled_record(value)
+  local referent = component.referent(value)
+  local record = referent and referent.key == "y" and referent.record or component.record(value)
+  return record and record.definition.samples and record or nil
+end
+
+---@param run orrery.Run
+---@param record table
+---@param origin orrery.Origin
+---@return orrery.Definition|number
+local function of_table(run, record, origin)
+  local instance = run.instance_of(record)
+  if instance then return definitions.of_tree { op = "signal", index = instance.output.index } end
+  local u = record.inputs.u
+  local definition = require("orrery.signals.sampled").define(record.definition, component.parameters(record), u, origin)
+  if u then
+    local depth = (origin.depth or 0) + 1
+    if depth > require("orrery.limits").expression_depth then
+      errors.raise(origin.where, "%s is a Table that looks itself up", (origin.name:gsub("%.u%f[.\0]", "")))
+    end
+    definition.argument = definitions.of(run, u.value,
+      { scope = origin.scope, name = origin.name .. ".u", where = u.where, depth = depth })
+  end
+  return definition
+end
+
+--- Why a value cannot be an input, as far as that shows without a simulation.
+---@param value any
+---@return string?
+function definitions.check(value)
+  if type(value) == "string" then return (select(2, require("orrery.signals.parser").parse(value))) end
+  if type(value) == "function" or type(value) == "number" and value - value == 0 then return nil end
+  local referent = component.referent(value)
+  if referent and referent.kind ~= "frame" or sampled_record(value) then return nil end
+  return ("must be a finite number, a function, an expression, a variable, a Table or a Record, not %s")
+    :format(referent and "a frame" or errors.show(value))
+end
+
+---@param run orrery.Run
+---@param value any
+---@param origin orrery.Origin
+---@return orrery.Definition|number
+function definitions.of(run, value, origin)
+  if type(value) == "string" then return of_expression(run, value, origin) end
+  local why = definitions.check(value)
+  if why then errors.raise(origin.where, "%s %s", origin.name, why) end
+  if type(value) == "number" then return value end
+  if type(value) == "function" then
+    return { call = value, view = require("orrery.signals.view").of(run, origin.scope), reads = {} }
+  end
+  local record = sampled_record(value)
+  if record then return of_table(run, record, origin) end
+  local leaf, problem = scalar_leaf(run, require("orrery.simulation.names").of_reference(run, value))
+  return definitions.of_tree(leaf or errors.raise(origin.where, "%s: %s", origin.name, problem))
+end
+
+return definitions

@@ -1,0 +1,134 @@
+-- Inputs, as the rest of orrery sees them: declared and defined at the start, then changed and observed.
+local definitions = require "orrery.signals.definitions"
+local errors = require "orrery.errors"
+local graph = require "orrery.signals.graph"
+
+local inputs = {}
+
+--- Why a value cannot be an input, or nil: its form and syntax, but not yet its names.
+inputs.check = definitions.check
+
+--- Gives every input and sampled signal its index, and makes the model's elements and their states.
+---@param run orrery.Run
+function inputs.declare(run)
+  graph.open(run)
+  local declared = {}
+  for _, instance in ipairs(run.instances) do
+    if next(instance.inputs) then
+      for _, key in ipairs(errors.sorted_keys(instance.inputs)) do declared[#declared + 1] = instance.inputs[key] end
+    end
+    if instance.definition.samples then
+      instance.output = graph.add_root(run, { name = instance.path, where = instance.where, limit = graph.MOTION })
+    end
+  end
+  local first = run.core:add_signals(#declared)
+  for i, input in ipairs(declared) do input.signal = first + i - 1 end
+  for _, scope in ipairs(run.scopes) do
+    if next(scope.elements) then return require("orrery.elements.start").declare(run) end
+  end
+end
+
+--- An input's node, which is made when it is first more than a 0.
+---@param run orrery.Run
+---@param instance table
+---@param key string
+---@return orrery.Node
+local function node_of(run, instance, key)
+  local input = instance.inputs[key]
+  return run.signals.node_at[input.signal] or graph.add_root(run, {
+    index = input.signal, name = instance.path .. "." .. key, where = input.where or instance.where,
+    limit = graph.MOTION, derivatives = input.spec.derivatives,
+  })
+end
+
+--- Compiles every input, and checks them together.
+---@param run orrery.Run
+function inputs.define(run)
+  for _, instance in ipairs(run.instances) do
+    for _, spec in ipairs(instance.definition.inputs or {}) do
+      local input = instance.inputs[spec[1]]
+      if input and input.value ~= 0 then
+        local node = node_of(run, instance, spec[1])
+        local origin = { scope = input.scope, name = node.name, where = node.where }
+        graph.install(run, node, definitions.of(run, input.value, origin))
+      end
+    end
+  end
+  if run.signals.elements then require("orrery.elements.start").define(run) end
+  graph.review(run)
+  run.signals.defined = true
+end
+
+--- Gives each user routine its first call. The model has been assembled, so that the routine may read it.
+---@param run orrery.Run
+function inputs.prime(run)
+  if run.signals.elements then require("orrery.elements.start").prime(run) end
+end
+
+--- `sim:set` of an input.
+---@param run orrery.Run
+---@param instance table
+---@param key string
+---@param value any
+function inputs.set(run, instance, key, value)
+  local input, node = instance.inputs[key], node_of(run, instance, key)
+  graph.redefine(run, node, definitions.of(run, value, { scope = instance.scope, name = node.name }))
+  input.value = value
+end
+
+--- Consecutive signals that hold numbers, through which a parameter is read.
+---@param run orrery.Run
+---@param numbers number[]
+---@return integer first
+function inputs.constants(run, numbers)
+  local first = run.core:add_signals(#numbers)
+  for i, number in ipairs(numbers) do run.core:define_constant(first + i - 1, number) end
+  return first
+end
+
+--- Changes them, as a part of a command. Raises if a driver is then no longer smooth.
+---@param run orrery.Run
+---@param first integer
+---@param numbers number[]
+function inputs.set_constants(run, first, numbers)
+  for i, number in ipairs(numbers) do run.core:define_constant(first + i - 1, number) end
+  graph.review(run)
+end
+
+--- A quantity for an output, a measure or a condition.
+---@param run orrery.Run
+---@param value string|function
+---@param where string?
+---@return orrery.Quantity
+function inputs.observe(run, value, where)
+  return require("orrery.signals.observers").lasting(run, value, where)
+end
+
+--- The present value of an expression. Ever-new ones take no more memory.
+---@param run orrery.Run
+---@param text string
+---@return number
+function inputs.evaluate(run, text)
+  local quantity = require("orrery.signals.observers").passing(run, run.scopes[1], text)
+  return run.core:read(quantity.code, quantity.index, quantity.element)
+end
+
+--- `sim:set` of "ARYVAL(id, k)", "DIF(id)" or "VARVAL(id)".
+---@param run orrery.Run
+---@param name string
+---@param value any
+---@return boolean was_one
+function inputs.set_state(run, name, value)
+  if not name:find("(", 1, true) then return false end
+  require("orrery.commands.states").set(run, name, value)
+  return true
+end
+
+--- The VARIABLEs, DIFFs and X, Y and U arrays.
+---@param run orrery.Run
+---@return orrery.Quantity[]
+function inputs.default_outputs(run)
+  return run.signals.elements and require("orrery.elements.lookup").recorded(run) or {}
+end
+
+return inputs

@@ -1,0 +1,71 @@
+-- What Table and Record share: how samples are read between and beyond, and their output `y`.
+local errors = require "orrery.errors"
+
+local sampled = {}
+
+--- What a definition's `samples(p)` returns. Lists that are the same tables as before are not copied again.
+---@class orrery.Samples
+---@field time number[]? never decreasing
+---@field x number[]? in place of `time`, with the input `u`
+---@field values number[]
+---@field interpolation string
+---@field outside string
+---@field scale number
+---@field offset number
+---@field unit string?
+
+--- The definition of a component's signal, but for what it reads.
+---@param definition table of the component
+---@param p table its parameters
+---@param u table? its input `u`, if it has one
+---@param origin { name: string, where: string? }
+---@return orrery.Definition
+function sampled.define(definition, p, u, origin)
+  local samples = definition.samples(p)
+  if samples.x and not u then
+    errors.raise(origin.where, "%s has x, so it needs the input u to look up; for a signal of time, give time",
+      origin.name)
+  elseif u and not samples.x then
+    errors.raise(origin.where, "%s has the input u, so it needs x in place of time", origin.name)
+  end
+  return { samples = samples, reads = {} }
+end
+
+local function describe(p, _, instance)
+  local graph = require "orrery.signals.graph"
+  local run, u = instance.run, instance.inputs.u
+  local definition = sampled.define(instance.definition, p, u, instance.output)
+  definition.reads[1] = u and u.signal
+  graph.install(run, instance.output, definition)
+  if run.signals.defined then graph.review(run) end
+end
+
+local function quantity(_, instance, rest)
+  if rest ~= "y" then return nil end
+  local output = instance.output
+  return {
+    name = instance.path .. ".y", unit = output.definition.samples.unit or "", shape = {},
+    code = require("orrery.core").codes["signal"], index = output.index, element = 1,
+  }
+end
+
+--- Completes the definition of a component that has a `samples` hook.
+---@param definition table
+---@param outside string the default of that parameter
+---@return table definition
+function sampled.definition(definition, outside)
+  table.move({
+    { "interpolation", type = "choice", choices = { "linear", "hold", "cubic", "akima" }, default = "linear",
+      doc = "Between samples: a line, the last value, a natural cubic spline or Akima's spline" },
+    { "outside", type = "choice", choices = { "hold", "zero", "periodic", "linear" }, default = outside,
+      doc = "Beyond the samples: the value at that end, zero, the samples again, or the slope at that end" },
+    { "scale", default = 1, doc = "y = scale * value + offset" },
+    { "offset", default = 0, doc = "Added after scaling" },
+  }, 1, 4, #definition.parameters + 1, definition.parameters)
+  definition.group = "Signals"
+  definition.variables = { { "y", code = "signal", doc = "The output" } }
+  definition.describe, definition.quantity = describe, quantity
+  return definition
+end
+
+return sampled
