@@ -7,10 +7,14 @@
 #include "system/system.h"
 
 orr_vec3 orr_port_position(const orr_system *system, int port);
+orr_vec3 orr_ports_apart(const orr_system *system, int from, int to);
 orr_mat3 orr_port_axes(const orr_system *system, int port);
 
 /* The angular velocity, and the velocity of the port's origin. */
 orr_spatial orr_port_velocity(const orr_system *system, int port);
+
+/* Their rates, from the acceleration stage on. */
+orr_spatial orr_port_acceleration(const orr_system *system, int port);
 
 /* Whether the port is on a lone point, which has no orientation and can bear no torque. */
 bool orr_port_is_point(const orr_system *system, int port);
