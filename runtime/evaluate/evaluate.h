@@ -43,7 +43,7 @@ bool orr_explain_stall(orr_system *system);
 
 /* df += factor K dx over the velocities, from the elements that supply a stiffness, at a point that has
  * reached the motion stage. Entries of joined points are the caller's: see mechanics/linear.h. */
-void orr_add_dforce(orr_system *system, double factor, const double *dx, double *df);
+void orr_add_dforce(orr_system *system, double factor, double *dx, double *df);
 
 /* For each velocity, whether it is an independent freedom at the last good state: not driven, fixed, joined
  * to a frame or settled by a loop. Returns their number. */

@@ -9,22 +9,26 @@
 enum { FROM, TO, NUMBERS_PER_EDGE = 2 * sizeof(orr_spatial) / sizeof(double) };
 
 /* A chord's load, from its six unknowns. */
-static orr_spatial chord_load(const orr_system *system, const orr_circuit *circuit, int chord, const double *x) {
+static orr_spatial chord_load(const orr_system *system, const orr_circuit *circuit, int chord,
+                              const double *x) {
     const orr_edge *edge = &system->mechanism->edges[circuit->chords[chord]];
     if (edge->kind == ORR_ROD) {
-        return (orr_spatial){orr_zero(), orr_scale(orr_normalized(orr_ports_apart(system, edge->from, edge->to)), x[0])};
+        return (orr_spatial){orr_zero(),
+                             orr_scale(orr_normalized(orr_ports_apart(system, edge->from, edge->to)), x[0])};
     }
     return (orr_spatial){orr_scale(orr_vec_load(x), circuit->length), orr_vec_load(x + 3)};
 }
 
-static orr_vec3 passage_offset(const orr_system *system, const orr_circuit *circuit, const orr_passage *passage) {
+static orr_vec3 passage_offset(const orr_system *system, const orr_circuit *circuit,
+                               const orr_passage *passage) {
     const orr_edge *edges = system->mechanism->edges;
-    return orr_ports_apart(system, edges[circuit->chords[passage->chord]].to, edges[circuit->edges[passage->edge]].to);
+    return orr_ports_apart(system, edges[circuit->chords[passage->chord]].to,
+                           edges[circuit->edges[passage->edge]].to);
 }
 
 /* What a chord's unknowns put on one edge, at its `to`. */
-static orr_spatial passing_load(const orr_system *system, const orr_circuit *circuit, const orr_passage *passage,
-                                const double *x) {
+static orr_spatial passing_load(const orr_system *system, const orr_circuit *circuit,
+                                const orr_passage *passage, const double *x) {
     orr_spatial load = chord_load(system, circuit, passage->chord, x);
     return orr_spatial_scale(orr_wrench_at(load, passage_offset(system, circuit, passage)), passage->sign);
 }
@@ -32,7 +36,8 @@ static orr_spatial passing_load(const orr_system *system, const orr_circuit *cir
 static void measure_length(const orr_system *system, orr_circuit *circuit) {
     circuit->length = 0;
     for (int i = 0; i < circuit->passage_count; i++) {
-        circuit->length = fmax(circuit->length, orr_norm(passage_offset(system, circuit, &circuit->passages[i])));
+        circuit->length =
+            fmax(circuit->length, orr_norm(passage_offset(system, circuit, &circuit->passages[i])));
     }
     circuit->length = circuit->length > 1e-9 ? circuit->length : 1;
 }
@@ -55,7 +60,8 @@ static void add_equations(const orr_system *system, orr_circuit *circuit, const 
                 int row = circuit->first_equation[passage->edge] + k;
                 orr_spatial axis = orr_joint_axis(m, edge->first_link + k);
                 double scale = link->kind == ORR_SLIDE ? 1 : 1 / circuit->length;
-                orr_basis_row(&circuit->balance, row)[6 * passage->chord + j] = scale * orr_spatial_dot(axis, load);
+                orr_basis_row(&circuit->balance, row)[6 * passage->chord + j] =
+                    scale * orr_spatial_dot(axis, load);
                 circuit->imbalance[row] = scale * (orr_spatial_dot(axis, edge->load) + m->efforts[link->u]);
             }
         }
@@ -70,7 +76,8 @@ static void form_balance(const orr_system *system, orr_circuit *circuit) {
         add_equations(system, circuit, &circuit->passages[i]);
     }
     for (int j = 0; j < balance->columns; j++) {
-        orr_basis_row(balance, circuit->equation_count + j)[j] = j % 6 < unknown_count(system->mechanism, circuit, j / 6);
+        orr_basis_row(balance, circuit->equation_count + j)[j] =
+            j % 6 < unknown_count(system->mechanism, circuit, j / 6);
     }
     orr_basis_begin(balance);
 }
@@ -80,13 +87,15 @@ static orr_spatial *pattern_at(const orr_circuit *circuit, int index) {
 }
 
 /* The ground is no component, so its load is left out of every pattern. */
-static void fill_pattern(const orr_system *system, const orr_circuit *circuit, const double *x, orr_spatial *pattern) {
+static void fill_pattern(const orr_system *system, const orr_circuit *circuit, const double *x,
+                         orr_spatial *pattern) {
     const orr_mechanism *m = system->mechanism;
     memset(pattern, 0, 2 * (size_t)circuit->edge_count * sizeof *pattern);
     for (int i = 0; i < circuit->passage_count; i++) {
         const orr_passage *passage = &circuit->passages[i];
         orr_spatial *load = &pattern[2 * passage->edge + TO];
-        *load = orr_spatial_add(*load, passing_load(system, circuit, passage, x + 6 * (size_t)passage->chord));
+        *load =
+            orr_spatial_add(*load, passing_load(system, circuit, passage, x + 6 * (size_t)passage->chord));
     }
     for (int k = 0; k < circuit->edge_count; k++) {
         const orr_edge *edge = &m->edges[circuit->edges[k]];
@@ -96,7 +105,8 @@ static void fill_pattern(const orr_system *system, const orr_circuit *circuit, c
     }
 }
 
-static void apply_pattern(const orr_mechanism *m, const orr_circuit *circuit, const orr_spatial *pattern, double amount) {
+static void apply_pattern(const orr_mechanism *m, const orr_circuit *circuit, const orr_spatial *pattern,
+                          double amount) {
     for (int k = 0; k < circuit->edge_count; k++) {
         orr_edge_add_load(m, &m->edges[circuit->edges[k]], orr_spatial_scale(pattern[2 * k + FROM], amount),
                           orr_spatial_scale(pattern[2 * k + TO], amount));

@@ -43,12 +43,14 @@ static inline orr_spatial orr_joint_axis(const orr_mechanism *m, int link) {
 }
 
 /* The load at `from` that balances one at `to`. */
-static inline orr_spatial orr_balancing_load(const orr_mechanism *m, const orr_edge *edge, orr_spatial at_to) {
+static inline orr_spatial orr_balancing_load(const orr_mechanism *m, const orr_edge *edge,
+                                             orr_spatial at_to) {
     orr_vec3 back = orr_nodes_apart(m, orr_node_of(m, edge->to), orr_node_of(m, edge->from));
     return orr_spatial_scale(orr_wrench_at(at_to, back), -1);
 }
 
-static inline void orr_edge_add_load(const orr_mechanism *m, orr_edge *edge, orr_spatial at_from, orr_spatial at_to) {
+static inline void orr_edge_add_load(const orr_mechanism *m, orr_edge *edge, orr_spatial at_from,
+                                     orr_spatial at_to) {
     edge->load = orr_spatial_add(edge->load, at_to);
     m->ports[edge->from].load = orr_spatial_add(m->ports[edge->from].load, at_from);
     m->ports[edge->to].load = orr_spatial_add(m->ports[edge->to].load, at_to);

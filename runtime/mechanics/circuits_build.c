@@ -62,7 +62,8 @@ static orr_status add_passage(orr_system *system, const survey *s, int index, or
         }
     }
     passage.edge = s->place[passage.edge];
-    circuit->passages = orr_reserve(&system->pool, circuit->passages, (size_t)circuit->passage_count + 1, sizeof passage);
+    circuit->passages =
+        orr_reserve(&system->pool, circuit->passages, (size_t)circuit->passage_count + 1, sizeof passage);
     if (orr_pool_failed(&system->pool)) {
         return ORR_NO_MEMORY;
     }
@@ -84,7 +85,8 @@ static orr_status make_room(orr_system *system, orr_circuit *circuit) {
     circuit->balance = (orr_row_basis){.rows = rows, .columns = unknowns, .order = ORR_NEW(pool, rows, int)};
     circuit->balance.matrix = orr_alloc_raw(pool, entries, sizeof(double));
     circuit->balance.weights = orr_alloc_raw(pool, entries, sizeof(double));
-    circuit->patterns = orr_alloc_raw(pool, ((size_t)unknowns + 1) * (size_t)circuit->edge_count, 2 * sizeof(orr_spatial));
+    circuit->patterns =
+        orr_alloc_raw(pool, ((size_t)unknowns + 1) * (size_t)circuit->edge_count, 2 * sizeof(orr_spatial));
     circuit->imbalance = ORR_NEW(pool, rows, double);
     circuit->unknowns = ORR_NEW(pool, unknowns, double);
     circuit->slope = ORR_NEW(pool, unknowns, double);

@@ -105,7 +105,8 @@ static orr_status form_clusters(orr_system *system, const survey *s) {
     }
     for (int i = 0; i < m->loop_count; i++) {
         orr_cluster *cluster = &m->clusters[s->cluster_of[i]];
-        cluster->loops = orr_reserve(&system->pool, cluster->loops, (size_t)cluster->loop_count + 1, sizeof(int));
+        cluster->loops =
+            orr_reserve(&system->pool, cluster->loops, (size_t)cluster->loop_count + 1, sizeof(int));
         if (orr_pool_failed(&system->pool)) {
             return ORR_NO_MEMORY;
         }
@@ -166,7 +167,8 @@ orr_status orr_loops_prepare(orr_system *system) {
         cluster->length = orr_loops_length(m, cluster->loops, cluster->loop_count);
         cluster->rank = cluster->next_rank = 0;
         add_armatures(m, cluster, heaviest > 0 ? heaviest : 1);
-        int most = cluster->constraint_count < cluster->free_count ? cluster->constraint_count : cluster->free_count;
+        int most =
+            cluster->constraint_count < cluster->free_count ? cluster->constraint_count : cluster->free_count;
         size_t rows = (size_t)most + (size_t)cluster->virtual_count;
         if (!grow(&system->pool, &cluster->influence, rows * (size_t)cluster->free_count) ||
             !grow(&system->pool, &cluster->factor, rows * rows)) {

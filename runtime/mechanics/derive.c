@@ -91,7 +91,8 @@ static void merge_parts(const orr_mechanism *m) {
         if (part->inertia.mass > 0) {
             link->inertia.mass += part->inertia.mass;
             orr_vec3 towards = orr_sub(centre_in_link(m, part), link->inertia.centre);
-            link->inertia.centre = orr_add_scaled(link->inertia.centre, towards, part->inertia.mass / link->inertia.mass);
+            link->inertia.centre =
+                orr_add_scaled(link->inertia.centre, towards, part->inertia.mass / link->inertia.mass);
         }
     }
     for (int i = 0; i < m->part_count; i++) {

@@ -45,9 +45,11 @@ static void add_point_gravity(const orr_system *system) {
         if (m->links[node->link].is_borne && part->inertia.mass > 0) {
             orr_vec3 local = orr_add(node->pose.p, orr_apply(&node->pose.R, part->inertia.centre));
             orr_vec3 centre = orr_link_point(m, node->link, &local);
-            orr_vec3 gravity = orr_gravity_at(&system->gravity, orr_add(orr_link_origin(m, node->link), centre));
+            orr_vec3 gravity =
+                orr_gravity_at(&system->gravity, orr_add(orr_link_origin(m, node->link), centre));
             orr_spatial *load = &m->actual.loads[node->link];
-            *load = orr_spatial_add_scaled(*load, (orr_spatial){orr_cross(centre, gravity), gravity}, part->inertia.mass);
+            *load = orr_spatial_add_scaled(*load, (orr_spatial){orr_cross(centre, gravity), gravity},
+                                           part->inertia.mass);
         }
     }
 }

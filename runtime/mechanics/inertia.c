@@ -10,7 +10,8 @@ double orr_least_inertia(const orr_mechanism *m, int link) {
         return body->mass;
     }
     if (edge->freedoms == 1) {
-        return c[2].e[2] + body->mass * (body->centre.e[0] * body->centre.e[0] + body->centre.e[1] * body->centre.e[1]);
+        return c[2].e[2] +
+               body->mass * (body->centre.e[0] * body->centre.e[0] + body->centre.e[1] * body->centre.e[1]);
     }
     /* No principal moment exceeds the polar one, so the least is at least det over its square. */
     double polar = orr_polar_moment(body, orr_zero());
@@ -26,13 +27,15 @@ static orr_status refuse(orr_system *system, int link) {
                         m->links[link].kind == ORR_SLIDE ? "mass" : "inertia about each axis that it frees");
     }
     if (edge->axes[0].drive != ORR_FREE) {
-        return orr_fail(system, edge->owner,
-                        "nothing decides the orientation of %s: no inertia resists its turning; attach a body, or "
-                        "set fixed_orientation = true",
-                        name);
+        return orr_fail(
+            system, edge->owner,
+            "nothing decides the orientation of %s: no inertia resists its turning; attach a body, or "
+            "set fixed_orientation = true",
+            name);
     }
-    return orr_fail(system, edge->owner, "nothing holds %s, and no inertia resists its %s: connect it, or add a body",
-                    name, m->links[link].kind == ORR_SLIDE ? "moving" : "turning");
+    return orr_fail(system, edge->owner,
+                    "nothing holds %s, and no inertia resists its %s: connect it, or add a body", name,
+                    m->links[link].kind == ORR_SLIDE ? "moving" : "turning");
 }
 
 /* A pivot is compared with the mass, or the m r^2 about the origin, that the link and the nearest bodies
@@ -54,7 +57,8 @@ static orr_status check_tree(orr_system *system) {
         if (link->is_free && link->armature == 0 && !(m->motions[i].pivot > rounding)) {
             return refuse(system, i);
         }
-        beyond[link->parent].linear = orr_add(beyond[link->parent].linear, link->inertia.mass > 0 ? own : scale);
+        beyond[link->parent].linear =
+            orr_add(beyond[link->parent].linear, link->inertia.mass > 0 ? own : scale);
     }
     return ORR_OK;
 }

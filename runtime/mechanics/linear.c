@@ -33,7 +33,8 @@ void orr_mechanism_displace(orr_system *system, const double *dx) {
     clear_loads(m);
     for (int i = 1; i < m->tree_link_count; i++) {
         const orr_link *link = &m->links[i];
-        m->probe.change[i] = orr_spatial_add_scaled(m->probe.change[link->parent], m->motions[i].axis, dx[link->u]);
+        m->probe.change[i] =
+            orr_spatial_add_scaled(m->probe.change[link->parent], m->motions[i].axis, dx[link->u]);
     }
 }
 
@@ -56,7 +57,8 @@ void orr_mechanism_momentum(orr_system *system, const double *v, double *momentu
         orr_vec3 centre = orr_link_point(m, i, &body->centre);
         orr_spatial motion = orr_motion_at(m->probe.change[i], centre);
         orr_vec3 spin = orr_apply(R, orr_apply(&body->central, orr_unapply(R, motion.angular)));
-        m->probe.loads[i] = orr_wrench_at((orr_spatial){spin, orr_scale(motion.linear, body->mass)}, orr_negate(centre));
+        m->probe.loads[i] =
+            orr_wrench_at((orr_spatial){spin, orr_scale(motion.linear, body->mass)}, orr_negate(centre));
     }
     memset(momentum, 0, (size_t)m->velocities * sizeof(double));
     orr_mechanism_collect(system, momentum);

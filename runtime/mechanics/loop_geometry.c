@@ -38,7 +38,8 @@ double orr_loops_length(const orr_mechanism *m, const int *loops, int count) {
         longest = fmax(longest, m->edges[loop->edge].length);
         for (orr_walk walk = orr_walk_around(loop); orr_walk_next(m, &walk);) {
             if (m->links[walk.link].kind != ORR_SLIDE) {
-                longest = fmax(longest, orr_norm(orr_sub(loop->point[walk.side], m->motions[walk.link].pose.p)));
+                longest =
+                    fmax(longest, orr_norm(orr_sub(loop->point[walk.side], m->motions[walk.link].pose.p)));
             }
         }
     }

@@ -63,7 +63,8 @@ static void spread_efforts(const orr_mechanism *m, const double *efforts, orr_sp
     }
 }
 
-/* Passes a load from a link to the ground. Each free link takes its share e = S'f and passes on f - (U/D) e. */
+/* Passes a load from a link to the ground. Each free link takes its share e = S'f and passes on f - (U/D) e.
+ */
 ORR_INLINE void pass_inward(const orr_mechanism *m, int i, orr_spatial load, double *influence) {
     for (; m->links[i].is_borne; i = m->links[i].parent) {
         if (m->links[i].is_free) {
@@ -89,7 +90,8 @@ static void find_influences(const orr_mechanism *m, const orr_cluster *cluster) 
         orr_row row = cluster->rows[cluster->active[k]];
         const orr_loop *loop = &m->loops[row.loop];
         for (int side = 0; side < 2; side++) {
-            pass_inward(m, tree_link(m, loop, side), orr_row_wrench(loop, row.row, side), influence_of(cluster, k));
+            pass_inward(m, tree_link(m, loop, side), orr_row_wrench(loop, row.row, side),
+                        influence_of(cluster, k));
         }
     }
     for (int k = 0; k < cluster->virtual_count; k++) {
@@ -172,8 +174,8 @@ ORR_INLINE orr_spatial relative_acceleration(const orr_mechanism *m, const orr_r
     if (loop->first_row > 0) { /* a rod's direction turns */
         orr_vec3 along = loop->direction[loop->first_row];
         orr_vec3 across = orr_cross(along, orr_sub(velocity[1], velocity[0]));
-        relative.linear =
-            orr_add_scaled(relative.linear, along, orr_dot(across, across) / orr_norm(orr_loop_span(m, loop)));
+        relative.linear = orr_add_scaled(relative.linear, along,
+                                         orr_dot(across, across) / orr_norm(orr_loop_span(m, loop)));
     }
     return relative;
 }

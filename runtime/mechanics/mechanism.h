@@ -51,7 +51,8 @@ typedef struct {
     orr_axis_kind kind;
     orr_drive_level drive;
     int signal;
-    bool unnamed; /* the user has no coordinate for it, so assembly moves it first */
+    char input[16]; /* the name of its drive, for messages */
+    bool unnamed;   /* the user has no coordinate for it, so assembly moves it first */
 } orr_axis;
 
 typedef enum { ORR_OFFSET, ORR_JOINT, ORR_ROD } orr_edge_kind;
@@ -80,9 +81,9 @@ typedef struct {
     int fork;   /* where the children other than the next link add their inertia, or ORR_NONE */
     int column; /* among its cluster's free links, or ORR_NONE */
     orr_axis_kind kind;
-    bool turns;     /* it or an ancestor does */
-    bool is_free;   /* in the tree, and not driven */
-    bool is_borne;  /* it or an ancestor is free, so its inertia matters */
+    bool turns;    /* it or an ancestor does */
+    bool is_free;  /* in the tree, and not driven */
+    bool is_borne; /* it or an ancestor is free, so its inertia matters */
     bool has_mass, is_leaf, opens_fork, unnamed;
     orr_drive_level drive;
 } orr_link;
@@ -130,7 +131,7 @@ typedef struct orr_mechanism {
     bool has_kinematic_drives; /* by position or velocity */
     bool drives_held;
     bool is_loaded; /* some load or effort may be nonzero, and must be cleared */
-    bool is_stale; /* a parameter has changed since the links were derived */
+    bool is_stale;  /* a parameter has changed since the links were derived */
 
     struct orr_loop *loops;
     struct orr_cluster *clusters;

@@ -40,7 +40,8 @@ bool orr_port_is_point(const orr_system *system, int port) {
 
 static void add_to_link(const orr_mechanism *m, int port, orr_spatial load, orr_spatial *loads) {
     const orr_node *node = orr_node_of(m, port);
-    loads[node->link] = orr_spatial_add(loads[node->link], orr_wrench_at(load, orr_negate(orr_node_point(m, node))));
+    loads[node->link] =
+        orr_spatial_add(loads[node->link], orr_wrench_at(load, orr_negate(orr_node_point(m, node))));
 }
 
 void orr_port_push(orr_system *system, int port, orr_spatial load) {

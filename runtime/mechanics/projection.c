@@ -8,7 +8,8 @@
 #include "mechanics/tree.h"
 
 /* A row is independent if this much of it is left after the others. A rank once found is kept, so that
- * passing through a singular position drops nothing; there the damping keeps rounding from being amplified. */
+ * passing through a singular position drops nothing; there the damping keeps rounding from being amplified.
+ */
 static const double INDEPENDENT = 1e-6, DAMPING = 1e-8;
 
 enum { MOST_ITERATIONS = 12 };
@@ -24,11 +25,13 @@ static void form_jacobian(const orr_mechanism *m, orr_cluster *cluster) {
         orr_row row = cluster->rows[k];
         const orr_loop *loop = &m->loops[row.loop];
         const orr_spatial wrench[2] = {orr_row_wrench(loop, row.row, 0), orr_row_wrench(loop, row.row, 1)};
-        double *entries = orr_basis_row(basis, k), scale = row.row < ORR_FIRST_SLIDING_ROW ? 1 : 1 / cluster->length;
+        double *entries = orr_basis_row(basis, k),
+               scale = row.row < ORR_FIRST_SLIDING_ROW ? 1 : 1 / cluster->length;
         for (orr_walk walk = orr_walk_around(loop); orr_walk_next(m, &walk);) {
             if (m->links[walk.link].is_free) {
-                entries[m->links[walk.link].column] = scale * scale_of(m, cluster, walk.link) *
-                                                      orr_spatial_dot(m->motions[walk.link].axis, wrench[walk.side]);
+                entries[m->links[walk.link].column] =
+                    scale * scale_of(m, cluster, walk.link) *
+                    orr_spatial_dot(m->motions[walk.link].axis, wrench[walk.side]);
             }
         }
     }
@@ -128,7 +131,8 @@ static orr_status close_positions(orr_system *system, orr_cluster *cluster, doub
                      largest_residual(cluster, cluster->constraint_count, cluster->row_count);
         if (gap < 1e-14 || (gap > before / 2 && gap < 1e-8)) {
             int met = basis->rank;
-            orr_basis_extend(basis, cluster->constraint_count, choose ? cluster->constraint_count : 0, INDEPENDENT);
+            orr_basis_extend(basis, cluster->constraint_count, choose ? cluster->constraint_count : 0,
+                             INDEPENDENT);
             if (basis->rank == met) {
                 return ORR_OK;
             }
@@ -168,7 +172,8 @@ static bool choose_rows(orr_cluster *cluster) {
     return has_grown;
 }
 
-static orr_status project_cluster(orr_system *system, orr_cluster *cluster, double time, double *y, bool choose) {
+static orr_status project_cluster(orr_system *system, orr_cluster *cluster, double time, double *y,
+                                  bool choose) {
     const orr_mechanism *m = system->mechanism;
     double *u = orr_velocities(system, y);
     if (close_positions(system, cluster, y, choose) != ORR_OK) {
@@ -213,7 +218,8 @@ bool orr_loops_explain_stall(orr_system *system) {
     for (int i = 0; i < m->cluster_count; i++) {
         if (m->clusters[i].least_pivot < 1e-3) {
             bool driven = explain_cluster(system, &m->clusters[i], system->time);
-            orr_explain(system, driven ? ": it is at the limit of its reach" : " is locked in a singular position");
+            orr_explain(system,
+                        driven ? ": it is at the limit of its reach" : " is locked in a singular position");
             return true;
         }
     }
@@ -225,14 +231,16 @@ orr_status orr_loops_check_accelerations(orr_system *system) {
     for (int i = 0; i < m->cluster_count; i++) {
         const orr_cluster *cluster = &m->clusters[i];
         double speed = fastest_rate(m, cluster, orr_velocities(system, system->now.y));
-        double scale = 1 + speed * speed + fastest_rate(m, cluster, orr_velocities(system, system->now.rates));
+        double scale =
+            1 + speed * speed + fastest_rate(m, cluster, orr_velocities(system, system->now.rates));
         for (int k = 0; k < cluster->constraint_count; k++) {
             double length = cluster->rows[k].row < ORR_FIRST_SLIDING_ROW ? 1 : cluster->length;
             if (fabs(m->loop_kernel->row_acceleration(m, cluster->rows[k])) > 1e-3 * scale * length) {
                 bool driven = explain_cluster(system, cluster, system->now.time);
-                orr_explain(system, driven ? ": it cannot accelerate that way from this position"
-                                           : " is in a singular position, where its rates lead along no branch; "
-                                             "give start values for more of them, or start beside that position");
+                orr_explain(system,
+                            driven ? ": it cannot accelerate that way from this position"
+                                   : " is in a singular position, where its rates lead along no branch; "
+                                     "give start values for more of them, or start beside that position");
                 return ORR_FAILED;
             }
         }

@@ -11,12 +11,15 @@ static orr_spatial inertial_load(const orr_system *system, const orr_part *part)
     orr_spatial a = orr_motion_at(orr_port_acceleration(system, part->port), arm);
     orr_vec3 force = orr_zero();
     if (part->inertia.mass > 0) {
-        orr_vec3 gravity = orr_gravity_at(&system->gravity, orr_add(orr_port_position(system, part->port), arm));
-        force = orr_scale(orr_sub(orr_add(a.linear, orr_cross(w, orr_cross(w, arm))), gravity), part->inertia.mass);
+        orr_vec3 gravity =
+            orr_gravity_at(&system->gravity, orr_add(orr_port_position(system, part->port), arm));
+        force = orr_scale(orr_sub(orr_add(a.linear, orr_cross(w, orr_cross(w, arm))), gravity),
+                          part->inertia.mass);
     }
     const orr_mat3 *I = &part->inertia.central;
     orr_vec3 own_w = orr_unapply(&R, w);
-    orr_vec3 torque = orr_add(orr_apply(I, orr_unapply(&R, a.angular)), orr_cross(own_w, orr_apply(I, own_w)));
+    orr_vec3 torque =
+        orr_add(orr_apply(I, orr_unapply(&R, a.angular)), orr_cross(own_w, orr_apply(I, own_w)));
     return (orr_spatial){orr_add(orr_apply(&R, torque), orr_cross(arm, force)), force};
 }
 
@@ -50,8 +53,10 @@ static void load_tree(const orr_mechanism *m) {
         int child = m->ports[edge->reversed ? edge->from : edge->to].node;
         int parent = m->ports[edge->reversed ? edge->to : edge->from].node;
         orr_spatial at_child = orr_spatial_sub(orr_spatial_zero(), sums[child]);
-        orr_spatial at_parent = orr_wrench_at(sums[child], orr_nodes_apart(m, &m->nodes[child], &m->nodes[parent]));
-        orr_edge_add_load(m, edge, edge->reversed ? at_child : at_parent, edge->reversed ? at_parent : at_child);
+        orr_spatial at_parent =
+            orr_wrench_at(sums[child], orr_nodes_apart(m, &m->nodes[child], &m->nodes[parent]));
+        orr_edge_add_load(m, edge, edge->reversed ? at_child : at_parent,
+                          edge->reversed ? at_parent : at_child);
         sums[parent] = orr_spatial_add(sums[parent], at_parent);
     }
 }

@@ -6,7 +6,8 @@ static void warn_of_doubt(orr_system *system, int owner, double doubt) {
     if (doubt > 1e-14 && !system->mechanism->warned_of_doubt) {
         system->mechanism->warned_of_doubt = true;
         orr_warn(system, owner,
-                 "redundant constraints leave some loads indeterminate, those of %s among them; the loads of least "
+                 "redundant constraints leave some loads indeterminate, those of %s among them; the loads of "
+                 "least "
                  "norm are given",
                  orr_name(system, owner));
     }
@@ -89,9 +90,11 @@ void orr_mechanism_add_energy(const orr_system *system, double *kinetic, double 
         orr_mat3 axes = orr_port_axes(system, part->port);
         orr_spatial v = orr_motion_at(orr_port_velocity(system, part->port), arm_of(system, part));
         orr_vec3 w = orr_unapply(&axes, v.angular), centre = centre_of(system, part);
-        *kinetic += (inertia->mass * orr_dot(v.linear, v.linear) + orr_dot(w, orr_apply(&inertia->central, w))) / 2;
+        *kinetic +=
+            (inertia->mass * orr_dot(v.linear, v.linear) + orr_dot(w, orr_apply(&inertia->central, w))) / 2;
         if (inertia->mass > 0) {
-            *potential -= inertia->mass * (gravity->mu != 0 ? gravity->mu / orr_norm(centre) : orr_dot(gravity->uniform, centre));
+            *potential -= inertia->mass * (gravity->mu != 0 ? gravity->mu / orr_norm(centre)
+                                                            : orr_dot(gravity->uniform, centre));
         }
     }
 }
@@ -101,7 +104,8 @@ int orr_mechanism_owner(const orr_system *system, int entry) {
     int u = entry - system->layout.positions;
     for (int i = 1; i < m->link_count; i++) {
         const orr_link *link = &m->links[i];
-        if (link->u == u || (u < 0 && entry >= link->q && entry < link->q + (link->kind > ORR_HINGE ? 4 : 1))) {
+        if (link->u == u ||
+            (u < 0 && entry >= link->q && entry < link->q + (link->kind > ORR_HINGE ? 4 : 1))) {
             return m->edges[link->edge].owner;
         }
     }

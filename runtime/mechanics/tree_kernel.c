@@ -116,8 +116,8 @@ ORR_INLINE void add_body(const orr_inertia *body, const orr_link_motion *motion,
     orr_vec3 w = motion->velocity.angular;
     orr_vec3 v = orr_motion_at(motion->velocity, c).linear;
     orr_vec3 force = orr_scale(orr_add(orr_motion_at(motion->bias, c).linear, orr_cross(w, v)), body->mass);
-    orr_vec3 torque =
-        orr_add(orr_apply_at(&I, &motion->bias.angular), orr_cross(w, orr_apply_at(&I, &motion->velocity.angular)));
+    orr_vec3 torque = orr_add(orr_apply_at(&I, &motion->bias.angular),
+                              orr_cross(w, orr_apply_at(&I, &motion->velocity.angular)));
     sum->force = orr_spatial_add(sum->force, (orr_spatial){orr_add(torque, orr_cross(c, force)), force});
 
     /* [I + m (c.c - c c'), m c x; -m c x, m] */
@@ -128,7 +128,8 @@ ORR_INLINE void add_body(const orr_inertia *body, const orr_link_motion *motion,
         orr_vec3 moment = orr_sub(orr_add_scaled(I.column[j], unit, spread), orr_scale(h, c.e[j]));
         orr_spatial *turning = &sum->column[j], *sliding = &sum->column[3 + j];
         *turning = (orr_spatial){orr_add(turning->angular, moment), orr_sub(turning->linear, lever)};
-        *sliding = (orr_spatial){orr_add(sliding->angular, lever), orr_add_scaled(sliding->linear, unit, body->mass)};
+        *sliding = (orr_spatial){orr_add(sliding->angular, lever),
+                                 orr_add_scaled(sliding->linear, unit, body->mass)};
     }
 }
 
@@ -161,7 +162,8 @@ ORR_INLINE void eliminate(orr_mechanism *m, int i, orr_articulated *sum) {
     if (link->is_free) {
         motion->pivot = orr_spatial_dot(motion->axis, U) + link->armature;
         motion->mobility = 1 / motion->pivot;
-        m->actual.own[i] = (m->efforts[link->u] - orr_spatial_dot(motion->axis, sum->force)) * motion->mobility;
+        m->actual.own[i] =
+            (m->efforts[link->u] - orr_spatial_dot(motion->axis, sum->force)) * motion->mobility;
         orr_spatial coupling = motion->coupling = orr_spatial_scale(U, motion->mobility);
 #pragma GCC unroll 6
         for (int j = 0; j < 6; j++) {

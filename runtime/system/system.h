@@ -11,6 +11,9 @@
 
 enum { ORR_NONE = -1, ORR_MESSAGE_SIZE = 1024 };
 
+/* A trial step failed and a shorter one may not. A host never sees it. */
+#define ORR_RETRY ((orr_status)7)
+
 #define ORR_TRY(call)                                                                                        \
     do {                                                                                                     \
         orr_status tried = (call);                                                                           \
