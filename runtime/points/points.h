@@ -16,10 +16,17 @@ void orr_points_seed(orr_system *system, double *y);
 /* After the mechanism has moved: copies each port's motion to the point that is joined to it. */
 void orr_points_mirror(orr_system *system);
 
-/* Before and after the force elements. The second hands the loads of joined points to their ports, and
- * completes the sets' share of `now.rates`. */
+/* Before and after the force elements. The second hands the loads of joined points to their ports. */
 void orr_points_begin_forces(orr_system *system);
-orr_status orr_points_end_forces(orr_system *system);
+void orr_points_end_forces(orr_system *system);
+
+/* Writes the sets' share of dy/dt, once the forces are in. */
+void orr_points_rates(const orr_system *system, double *rates);
+
+/* Before and after the elements' add_dforce. The first gives each joined point its port's displacement;
+ * the second hands their entries of df to the ports, and clears those of all held points. */
+void orr_points_displace(const orr_system *system, double *dx);
+void orr_points_collect(orr_system *system, double *df);
 
 orr_status orr_points_read(orr_system *system, orr_variable variable, double *value);
 
@@ -28,6 +35,9 @@ void orr_points_add_energy(orr_system *system, double *kinetic, double *potentia
 
 /* Moves the sets' positions in y by h v, where v is over all of the system's velocities. */
 void orr_points_retract(const orr_system *system, double *y, const double *v, double h);
+
+/* Whether there are quaternions to normalise or joined points to mirror. */
+bool orr_points_need_projection(const orr_system *system);
 
 /* Normalises the quaternions in y. */
 void orr_points_normalize(const orr_system *system, double *y);

@@ -1,0 +1,93 @@
+#include "points/arrays.h"
+
+static double dot(int n, const double *a, const double *b) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < n; i++) {
+        sum += a[i] * b[i];
+    }
+    return sum;
+}
+
+static void add_scaled(int n, double *y, const double *x, double s) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        y[i] += s * x[i];
+    }
+}
+
+static void weigh(int n, double *momentum, const double *v, const orr_weights *m, double s) {
+    const double *each = m->each;
+    if (each) {
+#pragma omp simd
+        for (int i = 0; i < n; i++) {
+            momentum[i] = s * each[i] * v[i];
+        }
+        return;
+    }
+    double scaled = s * m->mean;
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        momentum[i] = scaled * v[i];
+    }
+}
+
+static void accelerate(int n, double *a, const double *loads, const orr_weights *m, double shared,
+                       double gravity) {
+    if (loads && !m->each) {
+        double inverse = 1 / m->mean;
+#pragma omp simd
+        for (int i = 0; i < n; i++) {
+            a[i] = gravity + (shared + loads[i]) * inverse;
+        }
+        return;
+    }
+    for (int i = 0; i < n; i++) {
+        a[i] = gravity + (shared + (loads ? loads[i] : 0)) / orr_weight(m, i);
+    }
+}
+
+static void advance(int n, double *x, double *v, const double *a, double h) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        v[i] += h * a[i];
+        x[i] += h * v[i];
+    }
+}
+
+static void advance_alike(int n, double *x, double *v, double a, double h) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        v[i] += h * a;
+        x[i] += h * v[i];
+    }
+}
+
+static double descend(int n, double *r, const double *Ap, double alpha) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < n; i++) {
+        r[i] -= alpha * Ap[i];
+        sum += r[i] * r[i];
+    }
+    return sum;
+}
+
+static void redirect(int n, double *x, double *p, const double *z, double alpha, double beta) {
+#pragma omp simd
+    for (int i = 0; i < n; i++) {
+        x[i] += alpha * p[i];
+        p[i] = z[i] + beta * p[i];
+    }
+}
+
+const orr_array_kernel ORR_KERNEL(orr_array_kernel) = {
+    .dot = dot,
+    .add_scaled = add_scaled,
+    .weigh = weigh,
+    .accelerate = accelerate,
+    .advance = advance,
+    .advance_alike = advance_alike,
+    .descend = descend,
+    .redirect = redirect,
+};
