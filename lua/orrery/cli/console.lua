@@ -58,6 +58,18 @@ function console.wrong_usage(format, ...)
   error(setmetatable({ message = format:format(...) }, UsageError))
 end
 
+--- Reads what was given with a flag. What `read` refuses is wrong usage.
+---@generic T
+---@param flag string
+---@param read fun(given: any): T
+---@param given any
+---@return T
+function console.read_flag(flag, read, given)
+  local ok, result = pcall(read, given)
+  if not ok then console.wrong_usage("%s: %s", flag, result) end
+  return result
+end
+
 --- The text of anything that was raised.
 ---@param failure any
 ---@return string

@@ -1,9 +1,15 @@
--- A model's experiment as the command line changes it: shared by `run` and by each run of a sweep.
+-- A script and its experiment as the command line changes them: shared by all the commands.
 local console = require "orrery.cli.console"
-local literals = require "orrery.cli.literals"
+local errors = require "orrery.errors"
+local literals = require "orrery.literals"
+local loader = require "orrery.loader"
+local model = require "orrery.model"
 local simulation = require "orrery.simulation"
 
 local experiment = {}
+
+--- The flags that only a model's experiment can take.
+experiment.FLAGS = { "end_time", "print_interval", "tolerance", "method", "step", "outputs" }
 
 --- Refuses the first of some flags that was given.
 ---@param options orrery.CommandLine
@@ -16,6 +22,27 @@ function experiment.refuse_flags(options, keys, reason)
       console.wrong_usage("%s cannot apply: %s", key == "output" and "-o" or "--" .. key:gsub("_", "-"), reason)
     end
   end
+end
+
+--- Runs a script, and returns what it returned: a model, a simulation or nothing.
+---@param script string
+---@param overrides table<string, any>
+---@return table? subject
+---@return "model"|"simulation"|"nothing" kind
+function experiment.load(script, overrides)
+  local subject = loader.run(script, overrides)
+  if model.is_model(subject) then return subject, "model" end
+  if simulation.is_simulation(subject) then return subject, "simulation" end
+  if subject ~= nil then
+    errors.raise(script, "a script returns a model, a simulation or nothing, not %s", errors.show(subject))
+  end
+  return nil, "nothing"
+end
+
+---@param options orrery.CommandLine
+---@return table<string, any>
+function experiment.overrides(options)
+  return console.read_flag("--set", literals.overrides, options.set)
 end
 
 ---@param options orrery.CommandLine
@@ -47,6 +74,10 @@ end
 ---@param options orrery.CommandLine
 function experiment.perform(sim, options)
   if experiment.apply_deck(sim, options) then return end
+  local declared = simulation.run_of(sim).experiment
+  if not (options.end_time or declared.end_time or declared.duration) then
+    errors.raise(options.script, "the model has no end time: give m:experiment { end_time = ... } or --end-time")
+  end
   sim:simulate { end_time = options.end_time, print_interval = options.print_interval }
 end
 

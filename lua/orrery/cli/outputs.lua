@@ -10,6 +10,7 @@ local outputs = {}
 ---@field path string
 ---@field format string
 ---@field stream file*? standard output, for "-"
+---@field earlier string? the real path of the file that it will replace
 local Output = {}
 Output.__index = Output
 
@@ -28,20 +29,18 @@ function outputs.open(path, formats)
   for _, format in ipairs(formats) do
     if format == extension then
       files.check(path)
-      return setmetatable({ path = path, format = format }, Output)
+      local earlier = not files.is_stream(path) and core.real_path(path) or nil
+      return setmetatable({ path = path, format = format, earlier = earlier }, Output)
     end
   end
   return console.wrong_usage("-o %s: the name must end in .%s, or be -", path, table.concat(formats, ", ."))
 end
 
---- Refuses an output that would replace a file which the model has read.
----@param inputs string[]
-function Output:spare(inputs)
-  local target = not self.stream and core.real_path(self.path)
-  for _, input in ipairs(target and inputs or {}) do
-    if core.real_path(input) == target then
-      console.wrong_usage("-o %s would replace a file that the model reads", self.path)
-    end
+--- Refuses to go on if a file that is being read is the one that this would replace.
+---@param path string
+function Output:spare(path)
+  if self.earlier and core.real_path(path) == self.earlier then
+    console.wrong_usage("-o %s would replace a file that the model reads", self.path)
   end
 end
 
@@ -51,6 +50,13 @@ function Output:write(fill)
   fill(self.stream)
   local flushed, why = core.flush_checked(self.stream)
   if not flushed then errors.fail("cannot write standard output: %s", why) end
+end
+
+---@param results table
+function Output:save(results)
+  if self.format ~= "csv" then return results:save(self.path) end
+  local record = require("orrery.results").record_of(results)
+  self:write(function(file) require("orrery.results.csv").write(record, file) end)
 end
 
 return outputs

@@ -1,11 +1,11 @@
--- Values as they are typed on the command line. They are read, never run.
-local console = require "orrery.cli.console"
+-- Values as they are typed after --set. They are read, never run.
 local errors = require "orrery.errors"
 local paths = require "orrery.paths"
 
 local literals = {}
 
 local BRACKETS = { ["("] = "^%b()", ["["] = "^%b[]", ["{"] = "^%b{}", ['"'] = '^%b""' }
+local DEEPEST_LIST = 20
 
 ---@param text string
 local function trim(text)
@@ -32,25 +32,28 @@ function literals.split(text, separator)
 end
 
 ---@param text string with its braces
+---@param depth integer
 ---@return any[]
-local function list(text)
-  if not text:find "^%b{}$" then console.wrong_usage("--set: the braces of %s do not match", errors.show(text)) end
+local function list(text, depth)
+  if not text:find "^%b{}$" then errors.fail("the braces of %s do not match", errors.show(text)) end
+  if depth > DEEPEST_LIST then errors.fail("lists are nested more than %d deep", DEEPEST_LIST) end
   local items = literals.split(text:sub(2, -2), ",")
   if items[#items] == "" then items[#items] = nil end
   local values = {}
   for i, item in ipairs(items) do
-    if item == "" then console.wrong_usage("--set: item %d of %s is empty", i, errors.show(text)) end
-    values[i] = literals.value(item)
+    if item == "" then errors.fail("item %d of %s is empty", i, errors.show(text)) end
+    values[i] = literals.value(item, depth + 1)
   end
   return values
 end
 
 --- A number, true, false, a list in braces, or else text. Quotes keep anything as text.
 ---@param text string
+---@param depth integer? the count of lists that it stands in, plus one
 ---@return any
-function literals.value(text)
+function literals.value(text, depth)
   if text == "true" or text == "false" then return text == "true" end
-  if text:sub(1, 1) == "{" then return list(text) end
+  if text:sub(1, 1) == "{" then return list(text, depth or 1) end
   local value = tonumber(text) or text:match '^"(.*)"$' or text:match "^'(.*)'$" or text
   if type(value) == "string" then paths.from_command_line[value] = true end
   return value
@@ -62,11 +65,11 @@ end
 ---@return string value
 function literals.assignment(text)
   local name, value = text:match "^([^=]*)=(.*)$"
-  if not name or trim(name) == "" then console.wrong_usage("--set takes NAME=VALUE, not %s", errors.show(text)) end
+  if not name or trim(name) == "" then errors.fail("expected NAME=VALUE, not %s", errors.show(text)) end
   return trim(name), trim(value)
 end
 
---- The overrides that some --set flags ask for. The last one for a name holds.
+--- The overrides that some assignments ask for. The last one for a name holds.
 ---@param assignments string[]
 ---@return table<string, any>
 function literals.overrides(assignments)

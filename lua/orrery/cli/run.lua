@@ -1,0 +1,141 @@
+-- `orrery run`.
+local console = require "orrery.cli.console"
+local experiment = require "orrery.cli.experiment"
+local interrupts = require "orrery.cli.interrupts"
+local loader = require "orrery.loader"
+local outputs = require "orrery.cli.outputs"
+local simulation = require "orrery.simulation"
+
+local command = {}
+
+---@class orrery.Job
+---@field options orrery.CommandLine
+---@field outputs orrery.Output[]
+---@field sim table? the one whose rows are written: the script's own or, until that is known, the latest to advance
+---@field closed_results table? its results, if the script has closed it
+
+--- Opens the outputs, and keeps them from replacing a file that is read.
+---@param options orrery.CommandLine
+---@return orrery.Output[]
+local function open_outputs(options)
+  local list, seen = {}, {}
+  for _, path in ipairs(options.output) do
+    if not seen[path] then list[#list + 1] = outputs.open(path, { "csv", "mat", "html" }) end
+    seen[path] = true
+  end
+  for _, output in ipairs(list) do
+    if output.format == "html" then loader.start_options = { animation = true } end
+  end
+  if #list > 0 then
+    require("orrery.cli.sources").watch(function(path, writing)
+      for _, output in ipairs(writing and {} or list) do output:spare(path) end
+    end)
+  end
+  return list
+end
+
+--- Keeps hold of the simulation that is advancing, so that its rows can be written if the script fails.
+---@param job orrery.Job
+local function follow(job)
+  require("orrery.cli.progress").follow(not job.options.quiet, function(run)
+    job.sim, job.closed_results = run.sim, nil
+  end)
+  function loader.on_close(run)
+    if run.sim == job.sim then job.closed_results = run.sim:results() end
+  end
+end
+
+--- Starts a model, and finds a wrong name to plot before the run.
+---@param model table
+---@param options orrery.CommandLine
+---@return table sim
+local function start(model, options)
+  local sim = model:start(experiment.start_options(options))
+  if #options.plot > 0 then
+    local results = sim:results()
+    for _, name in ipairs(options.plot) do results:column(name) end
+  end
+  return sim
+end
+
+---@param job orrery.Job
+---@param overrides table<string, any>
+local function perform(job, overrides)
+  local options = job.options
+  local subject, kind = experiment.load(options.script, overrides)
+  local sim_so_far, closed_results = job.sim, job.closed_results
+  job.sim, job.closed_results = nil, nil
+  local reason = ("%s returns %s"):format(options.script, subject and "a simulation, not a model" or "nothing")
+  if kind ~= "model" then experiment.refuse_flags(options, experiment.FLAGS, reason) end
+  if not subject then return experiment.refuse_flags(options, { "commands", "output", "plot", "stats" }, reason) end
+  if kind == "model" then
+    local sim = start(subject, options)
+    experiment.perform(sim, options)
+    job.sim = sim
+  else
+    job.sim, job.closed_results = subject, subject == sim_so_far and closed_results or nil
+    experiment.apply_deck(subject, options)
+  end
+end
+
+--- Writes every output that can be written.
+---@param job orrery.Job
+---@param results table
+---@return string[] written
+local function write(job, results)
+  local written = {}
+  for _, output in ipairs(job.outputs) do
+    local ok, failure = pcall(output.save, output, results)
+    if ok then written[#written + 1] = output.path else console.report(failure) end
+  end
+  return written
+end
+
+---@param options orrery.CommandLine
+---@param results table
+---@param written string[]
+local function present(options, results, written)
+  local summary = require "orrery.cli.summary"
+  if #options.plot > 0 then results:plot(table.unpack(options.plot)) end
+  if options.quiet then return end
+  print(summary.text(results))
+  if #written > 0 then print("Wrote " .. table.concat(written, ", ")) end
+end
+
+--- Hands over the results: all of them or, after a failure, the rows so far.
+---@param job orrery.Job
+---@param status integer so far
+---@return integer status
+local function deliver(job, status)
+  local results = job.closed_results or job.sim:results()
+  if status == 0 then
+    local written = write(job, results)
+    present(job.options, results, written)
+    status = #written < #job.outputs and 1 or 0
+  elseif #results > 0 then
+    local written = table.concat(write(job, results), ", ")
+    local rows = require("orrery.cli.summary").rows(results)
+    if written ~= "" then console.say(("orrery: wrote the rows so far to %s (%s)"):format(written, rows)) end
+  end
+  if job.options.stats then console.say(require("orrery.cli.summary").stats(results)) end
+  return status
+end
+
+---@param options orrery.CommandLine
+---@return integer status
+function command.main(options)
+  local overrides = experiment.overrides(options)
+  local job = { options = options, outputs = open_outputs(options) }
+  console.share_terminal()
+  follow(job)
+  local ok, failure = interrupts.pcall(perform, job, overrides)
+  console.erase_bar()
+  local status = ok and 0 or console.report(failure)
+  if status == 2 then return status end
+  if job.sim then status = deliver(job, status) end
+  if not (options.interactive and interrupts.forgive()) then return status end
+  local run = job.sim and not job.closed_results and simulation.run_of(job.sim) or nil
+  return math.max(status, require("orrery.cli.repl").continue(options, run))
+end
+
+return command
