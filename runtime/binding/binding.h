@@ -15,16 +15,22 @@ typedef struct {
     void (*close_run)(struct orr_run *run); /* frees what is not in the system's pool */
     lua_State *L;                           /* the thread that is in the core; the box is at its index 1 */
     int depth;                              /* above 0 while the core runs, and so inside a user's function */
+    uint64_t rest_visit;                    /* the visit to the last good state, while nothing has moved */
+    orr_label *warnings;                    /* not yet taken; `name` is the text */
+    int warning_count;
 } orr_box;
 
-/* The box's user values: a table of the Lua functions that the core calls, and the pending warnings. */
-enum { ORR_BOX_FUNCTIONS = 1, ORR_BOX_WARNINGS = 2 };
+/* The box's user value: a table of the Lua functions that the core calls. */
+enum { ORR_BOX_FUNCTIONS = 1 };
+
+#define ORR_BOX_TYPE "orrery.core"
 
 /* The box at index 1. The first raises if it is closed; the second also if the core is running. */
 orr_box *orr_check_open(lua_State *L);
 orr_box *orr_check_idle(lua_State *L);
 
-/* Bracket each call into the core that may fail, warn or call Lua. They nest. orr_leave raises the
+/* Bracket each call into the core that may fail, warn or call Lua. They nest, and the outermost
+ * orr_enter visits the last good state. orr_leave raises the
  * system's message, under its culprit's "file:line", unless the status is ORR_OK. */
 lua_State *orr_enter(lua_State *L, orr_box *box);
 void orr_leave(lua_State *L, orr_box *box, lua_State *outer, orr_status status);
@@ -57,8 +63,12 @@ double *orr_field_number_list(lua_State *L, int table, const char *key, orr_pool
 int *orr_field_integer_list(lua_State *L, int table, const char *key, int base, orr_pool *pool, int *count);
 
 /* Each file's methods of the box. */
-extern const luaL_Reg orr_system_methods[], orr_mechanism_methods[], orr_force_methods[],
+extern const luaL_Reg orr_box_methods[], orr_system_methods[], orr_mechanism_methods[], orr_force_methods[],
     orr_signal_methods[], orr_point_methods[], orr_run_methods[], orr_analysis_methods[];
+
+/* core.new(["portable"]), and the box's finaliser. */
+int orr_box_new(lua_State *L);
+int orr_box_collect(lua_State *L);
 
 /* These add their own functions and types to the module's table, which is on top of the stack. */
 void orr_open_results(lua_State *L);

@@ -42,7 +42,7 @@ orr_status orr_blame(orr_system *system, const double *values);
 bool orr_explain_stall(orr_system *system);
 
 /* df += factor K dx over the velocities, from the elements that supply a stiffness, at a point that has
- * reached the motion stage. Entries of joined points are the caller's: see mechanics/linear.h. */
+ * reached the motion stage. The entries of joined points in dx are overwritten with their ports'. */
 void orr_add_dforce(orr_system *system, double factor, double *dx, double *df);
 
 /* For each velocity, whether it is an independent freedom at the last good state: not driven, fixed, joined

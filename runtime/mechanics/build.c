@@ -129,6 +129,8 @@ static void make_work_space(orr_pool *pool, orr_mechanism *m) {
     m->efforts = ORR_NEW(pool, m->velocities, double);
     m->step = ORR_NEW(pool, m->velocities, double);
     m->effort_doubts = ORR_NEW(pool, m->velocities, double);
+    m->start = ORR_NEW(pool, m->positions + m->velocities, double);
+    m->saved = ORR_NEW(pool, m->positions + m->velocities, double);
     m->actual = new_response(pool, m->link_count);
     m->probe = new_response(pool, m->link_count);
     m->node_loads = ORR_NEW(pool, m->node_count, orr_spatial);

@@ -25,15 +25,19 @@ orr_status orr_mechanism_follow_drives(orr_system *system) {
     return ORR_OK;
 }
 
+void orr_mechanism_place(orr_mechanism *m, const double *q, const double *u) {
+    m->tree_kernel->move(m, q, u);
+    for (int i = 0; i < m->loop_count; i++) {
+        m->loop_kernel->place(m, &m->loops[i]);
+    }
+}
+
 orr_status orr_mechanism_move(orr_system *system) {
     orr_mechanism *m = system->mechanism;
     if (m->has_kinematic_drives || m->drives_held) {
         ORR_TRY(orr_mechanism_follow_drives(system));
     }
-    m->tree_kernel->move(m, system->now.y, orr_velocities(system, system->now.y));
-    for (int i = 0; i < m->loop_count; i++) {
-        m->loop_kernel->place(m, &m->loops[i]);
-    }
+    orr_mechanism_place(m, system->now.y, orr_velocities(system, system->now.y));
     return ORR_OK;
 }
 

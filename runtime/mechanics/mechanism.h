@@ -151,6 +151,7 @@ typedef struct orr_mechanism {
     orr_response actual, probe;
     orr_spatial *node_loads;
     double *effort_doubts;
+    double *start, *saved; /* q then u: as assembled from the start values, and before a command */
 } orr_mechanism;
 
 /* Makes the links, loops and work space, once the nodes, ports, parts, edges and tree are filled in. */
@@ -164,6 +165,9 @@ orr_status orr_mechanism_move(orr_system *system);
 void orr_mechanism_begin_forces(orr_system *system);
 orr_status orr_mechanism_accelerate(orr_system *system);
 void orr_mechanism_react(orr_system *system);
+
+/* Moves the links and loops to a state, without asking the drives. */
+void orr_mechanism_place(orr_mechanism *m, const double *q, const double *u);
 
 /* Writes the positions and velocities that inputs give into the visited state. */
 orr_status orr_mechanism_follow_drives(orr_system *system);

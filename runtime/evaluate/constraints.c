@@ -1,0 +1,93 @@
+/* Keeps a state on its constraints, and moves it along them. */
+#include "evaluate/evaluate.h"
+#include "mechanics/linear.h"
+#include "mechanics/loops.h"
+#include "points/points.h"
+
+bool orr_needs_projection(const orr_system *system) {
+    const orr_mechanism *m = system->mechanism;
+    return m->has_balls || m->has_kinematic_drives || m->loop_count > 0 ||
+           (system->points && orr_points_need_projection(system));
+}
+
+static orr_status project(orr_system *system, double time, double *y, bool choose) {
+    const orr_mechanism *m = system->mechanism;
+    orr_visit(system, time, y);
+    if (m->has_kinematic_drives || m->drives_held) {
+        ORR_TRY(orr_mechanism_follow_drives(system));
+    }
+    for (int i = 1; m->has_balls && i < m->link_count; i++) {
+        if (m->links[i].kind == ORR_BALL || m->links[i].kind == ORR_REVERSED_BALL) {
+            orr_quaternion_normalize(y + m->links[i].q);
+        }
+    }
+    ORR_TRY(orr_loops_project(system, time, y, choose));
+    if (system->points && orr_points_need_projection(system)) {
+        orr_points_normalize(system, y);
+        return orr_realize(system, ORR_STAGE_MOTION); /* which mirrors the joined points */
+    }
+    return ORR_OK;
+}
+
+orr_status orr_project(orr_system *system, double time, double *y) {
+    return project(system, time, y, false);
+}
+
+orr_status orr_end_step(orr_system *system, double time, double *y) {
+    return project(system, time, y, true);
+}
+
+void orr_begin_step(orr_system *system) {
+    orr_loops_begin_step(system->mechanism);
+}
+
+void orr_retract(const orr_system *system, double *y, const double *v, double h) {
+    const orr_mechanism *m = system->mechanism;
+    for (int i = 1; i < m->link_count; i++) {
+        orr_link_retract(&m->links[i], y, v, h);
+    }
+    if (system->points) {
+        orr_points_retract(system, y, v, h);
+    }
+}
+
+bool orr_explain_stall(orr_system *system) {
+    return orr_loops_explain_stall(system);
+}
+
+int orr_mark_freedoms(orr_system *system, bool *is_free) {
+    orr_mechanism *m = system->mechanism;
+    for (int i = 0; i < system->layout.velocities; i++) {
+        is_free[i] = true;
+    }
+    for (int i = 1; i < m->link_count; i++) {
+        is_free[m->links[i].u] = m->links[i].is_free;
+    }
+    orr_visit(system, system->time, system->state);
+    orr_mechanism_place(m, system->state, orr_velocities(system, system->state));
+    orr_loops_mark_dependent(m, is_free);
+    if (system->points) {
+        orr_points_mark_held(system, is_free);
+    }
+    int count = 0;
+    for (int i = 0; i < system->layout.velocities; i++) {
+        count += is_free[i];
+    }
+    return count;
+}
+
+void orr_complete_velocities(orr_system *system, double *v) {
+    const orr_mechanism *m = system->mechanism;
+    for (int i = 1; i < m->link_count; i++) {
+        v[m->links[i].u] = m->links[i].is_free ? v[m->links[i].u] : 0;
+    }
+    orr_loops_complete(m, v);
+    if (system->points) {
+        orr_mechanism_displace(system, v);
+        orr_points_displace(system, v);
+    }
+}
+
+void orr_hold_drives(orr_system *system, bool held) {
+    system->mechanism->drives_held = held;
+}

@@ -1,0 +1,114 @@
+/* One evaluation, stage by stage: motion, forces, accelerations, reactions. */
+#include "evaluate/evaluate.h"
+
+#include "mechanics/linear.h"
+#include "mechanics/mechanism.h"
+#include "points/points.h"
+#include "signals/signals.h"
+
+static inline orr_status move(orr_system *system) {
+    ORR_TRY(orr_mechanism_move(system));
+    if (system->points) {
+        orr_points_mirror(system);
+    }
+    system->now.stage = ORR_STAGE_MOTION;
+    return ORR_OK;
+}
+
+static inline orr_status accelerate(orr_system *system) {
+    orr_mechanism_begin_forces(system);
+    if (system->points) {
+        orr_points_begin_forces(system);
+    }
+    for (int i = 0; i < system->active_force_count; i++) {
+        const orr_force *force = &system->forces[system->active_forces[i]];
+        ORR_TRY(force->type->add_force(system, force));
+    }
+    if (system->points) {
+        orr_points_end_forces(system);
+    }
+    ORR_TRY(orr_mechanism_accelerate(system));
+    system->now.stage = ORR_STAGE_ACCELERATION;
+    return ORR_OK;
+}
+
+orr_status orr_realize(orr_system *system, orr_stage stage) {
+    orr_now *now = &system->now;
+    if (stage >= ORR_STAGE_MOTION && now->stage < ORR_STAGE_MOTION) {
+        ORR_TRY(move(system));
+    }
+    if (stage >= ORR_STAGE_ACCELERATION && now->stage < ORR_STAGE_ACCELERATION) {
+        ORR_TRY(accelerate(system));
+    }
+    if (stage > now->stage) {
+        orr_mechanism_react(system);
+        now->stage = ORR_STAGE_REACTION;
+    }
+    return ORR_OK;
+}
+
+/* Zero if all are finite, and NaN if not. */
+static inline double poison(const double *values, int count) {
+    double sum = 0;
+#pragma omp simd reduction(+ : sum)
+    for (int i = 0; i < count; i++) {
+        sum += values[i] * 0;
+    }
+    return sum;
+}
+
+orr_status orr_derivative(orr_system *system, double time, double *y, double *rates) {
+    orr_visit(system, time, y);
+    system->now.rates = rates;
+    ORR_TRY(move(system));
+    ORR_TRY(accelerate(system));
+    if (system->points) {
+        orr_points_rates(system, rates);
+    }
+    if (system->layout.auxiliaries > 0) {
+        ORR_TRY(orr_signals_rates(system, orr_auxiliaries(system, rates)));
+    }
+    if (poison(orr_velocities(system, rates), system->layout.mechanism_velocities) != 0) {
+        return orr_blame(system, rates);
+    }
+    return ORR_OK;
+}
+
+int orr_state_owner(const orr_system *system, int entry) {
+    const orr_layout *layout = &system->layout;
+    int velocity = entry - layout->positions;
+    if (velocity >= layout->velocities) {
+        return orr_auxiliary_owner(system, velocity - layout->velocities);
+    }
+    bool is_of_mechanism =
+        velocity < 0 ? entry < layout->mechanism_positions : velocity < layout->mechanism_velocities;
+    return is_of_mechanism ? orr_mechanism_owner(system, entry) : orr_points_owner(system, entry);
+}
+
+orr_status orr_blame(orr_system *system, const double *values) {
+    for (int i = 0; i < system->layout.size; i++) {
+        if (!isfinite(values[i])) {
+            int owner = orr_state_owner(system, i);
+            return orr_retry(system, owner, "at t = %.9g the motion of %s is not finite", system->now.time,
+                             orr_name(system, owner));
+        }
+    }
+    return ORR_OK;
+}
+
+void orr_add_dforce(orr_system *system, double factor, double *dx, double *df) {
+    orr_mechanism_displace(system, dx);
+    if (system->points) {
+        orr_points_displace(system, dx);
+    }
+    for (int i = 0; i < system->active_force_count; i++) {
+        const orr_force *force = &system->forces[system->active_forces[i]];
+        if (force->type->add_dforce) {
+            force->type->add_dforce(system, force, factor, dx, df);
+        }
+    }
+    if (system->points) {
+        orr_points_collect(system, df);
+    }
+    orr_mechanism_collect(system, df);
+}

@@ -1,0 +1,65 @@
+/* Reads any variable, from the layer that owns it. */
+#include "evaluate/evaluate.h"
+#include "mechanics/mechanism.h"
+#include "points/points.h"
+#include "signals/signals.h"
+
+static double force_energy(orr_system *system, const orr_force *force) {
+    return force->type->potential_energy ? force->type->potential_energy(system, force) : 0;
+}
+
+static double energy(orr_system *system, orr_variable_code code) {
+    double kinetic = 0, potential = 0;
+    orr_mechanism_add_energy(system, &kinetic, &potential);
+    if (system->points) {
+        orr_points_add_energy(system, &kinetic, &potential);
+    }
+    if (code == ORR_VAR_KINETIC_ENERGY) {
+        return kinetic;
+    }
+    for (int i = 0; i < system->active_force_count; i++) {
+        potential += force_energy(system, &system->forces[system->active_forces[i]]);
+    }
+    return code == ORR_VAR_ENERGY ? kinetic + potential : potential;
+}
+
+orr_status orr_read(orr_system *system, orr_variable variable, double *value) {
+    orr_stage stage = orr_variable_stage[variable.code];
+    if (stage > system->now.allowed) {
+        return orr_signals_refuse(system, variable);
+    }
+    if (stage > system->now.stage) {
+        ORR_TRY(orr_realize(system, stage));
+    }
+    switch (variable.code) {
+    case ORR_VAR_TIME:
+        *value = system->now.time;
+        return ORR_OK;
+    case ORR_VAR_SIGNAL:
+        return orr_signal_value(system, variable.index + variable.element, value);
+    case ORR_VAR_ARRAY:
+        return orr_array_read(system, variable.index, variable.element, value);
+    case ORR_VAR_AUXILIARY:
+        *value = orr_auxiliaries(system, system->now.y)[variable.index + variable.element];
+        return ORR_OK;
+    case ORR_VAR_FORCE_VALUE: {
+        const orr_force *force = &system->forces[variable.index];
+        return force->type->read(system, force, variable.element, value);
+    }
+    case ORR_VAR_FORCE_ENERGY:
+        *value = force_energy(system, &system->forces[variable.index]);
+        return ORR_OK;
+    case ORR_VAR_SET_POSITION:
+    case ORR_VAR_SET_VELOCITY:
+    case ORR_VAR_SET_FORCE:
+        return orr_points_read(system, variable, value);
+    case ORR_VAR_KINETIC_ENERGY:
+    case ORR_VAR_POTENTIAL_ENERGY:
+    case ORR_VAR_ENERGY:
+        *value = energy(system, variable.code);
+        return ORR_OK;
+    default:
+        *value = orr_mechanism_read(system, variable);
+        return ORR_OK;
+    }
+}

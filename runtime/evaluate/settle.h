@@ -1,0 +1,30 @@
+/* Brings a system to a sound state: at its start, and after each command. */
+#ifndef ORR_EVALUATE_SETTLE_H
+#define ORR_EVALUATE_SETTLE_H
+
+#include "mechanics/assembly.h"
+
+typedef enum {
+    ORR_SETTLE_START,     /* everything from its start values */
+    ORR_SETTLE_MECHANISM, /* the mechanism from its start values */
+    ORR_SETTLE_ONWARD,    /* from the present state, moved as little as the holds and loops allow */
+    ORR_SETTLE_IN_PLACE   /* after a command has been undone: the state stays as it is, bit for bit */
+} orr_settling;
+
+typedef struct {
+    int freedoms, loops, redundant_constraints;
+    double mass;
+} orr_facts;
+
+/* Lays the state out, once the mechanism, the point sets and the auxiliary states are known. */
+orr_status orr_allocate_state(orr_system *system);
+
+/* Derives, assembles, projects and evaluates once. On failure the mechanism stays where it was. */
+orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *holds, int count);
+
+/* Whether the mechanism is still as its start values left it, and these may now give another state. */
+bool orr_follows_start(const orr_system *system);
+
+orr_facts orr_facts_of(const orr_system *system);
+
+#endif
