@@ -16,4 +16,5 @@ return {
   -- Records, decks and analyses
 
   -- Sweeps
+  sweep_runs = 1000000,
 }

@@ -27,10 +27,11 @@ end
 --- Runs a script, and returns what it returned: a model, a simulation or nothing.
 ---@param script string
 ---@param overrides table<string, any>
+---@param text string? the script's, if it has been read already
 ---@return table? subject
 ---@return "model"|"simulation"|"nothing" kind
-function experiment.load(script, overrides)
-  local subject = loader.run(script, overrides)
+function experiment.load(script, overrides, text)
+  local subject = loader.run(script, overrides, text)
   if model.is_model(subject) then return subject, "model" end
   if simulation.is_simulation(subject) then return subject, "simulation" end
   if subject ~= nil then

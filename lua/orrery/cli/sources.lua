@@ -1,5 +1,9 @@
 -- Notes the files that a script and its model read, through any of Lua's own ways to read one.
+local process = require "orrery.cli.process"
+
 local sources = {}
+
+local open_unwatched = io.open
 
 --- Wraps the functions that open a file. `notice` hears of each path first, and whether it will be written.
 ---@param notice fun(path: string, writing: boolean)
@@ -23,6 +27,37 @@ function sources.watch(notice)
       local found, path = search(name)
       if type(path) == "string" and not name:find "^orrery%f[.\0]" then notice(path, false) end
       return found, path
+    end
+  end
+end
+
+--- The digest of a file's contents. What is absent, or is a device or a pipe, counts as empty.
+---@param path string
+---@return string
+local function digest(path)
+  local file <close> = require("lfs").attributes(path, "mode") == "file" and open_unwatched(path, "rb") or nil
+  return process.digest(file and file:read "a" or "")
+end
+
+--- Returns a table that gathers, from now on, the digest of each file that is read and not written.
+---@return table<string, string>
+function sources.record()
+  local digests, written = {}, {}
+  sources.watch(function(path, writing)
+    written[path] = written[path] or writing
+    digests[path] = not written[path] and (digests[path] or digest(path)) or nil
+  end)
+  return digests
+end
+
+--- Returns a function that names a file which is no longer as recorded, if there is one. It reads each file once.
+---@return fun(recorded: table<string, string>): string?
+function sources.checker()
+  local present = {}
+  return function(recorded)
+    for _, path in ipairs(require("orrery.errors").sorted_keys(recorded)) do
+      present[path] = present[path] or digest(path)
+      if present[path] ~= recorded[path] then return path end
     end
   end
 end

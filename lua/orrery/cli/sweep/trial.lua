@@ -1,0 +1,107 @@
+-- One run of a sweep, and the look at the model that comes before all of them. Both happen in a child process.
+local console = require "orrery.cli.console"
+local errors = require "orrery.errors"
+local experiment = require "orrery.cli.experiment"
+local loader = require "orrery.loader"
+local sources = require "orrery.cli.sources"
+local warnings = require "orrery.warnings"
+
+local trial = {}
+
+---@class orrery.Sweep
+---@field options orrery.CommandLine
+---@field grid orrery.Grid
+---@field text string the script as it was when the sweep began
+---@field measures string[]
+---@field kind "model"|"simulation"
+---@field reads string[] files that the model is known to read
+
+---@class orrery.Outcome
+---@field index integer
+---@field values number[]? of the measures
+---@field failure string?
+---@field warnings string[]
+---@field sources table<string, string> the digest of each file that the run read
+
+--- Runs the script for one combination, and starts its model if it returns one.
+---@param sweep orrery.Sweep
+---@param index integer
+---@param measures string[]? instead of the experiment's
+---@return table sim
+local function start(sweep, index, measures)
+  math.randomseed(index)
+  if sweep.kind == "simulation" then loader.start_options = { measures = measures } end
+  local subject, kind = experiment.load(sweep.options.script, sweep.grid:at(index), sweep.text)
+  if kind ~= sweep.kind then errors.raise(sweep.options.script, "the script returns no %s", sweep.kind) end
+  ---@cast subject table
+  if kind == "simulation" then return subject end
+  local options = experiment.start_options(sweep.options)
+  options.measures = measures
+  return subject:start(options)
+end
+
+---@param sweep orrery.Sweep
+---@param index integer
+---@return number[]
+local function measure(sweep, index)
+  local sim = start(sweep, index, sweep.measures)
+  if sweep.kind == "model" then experiment.perform(sim, sweep.options) end
+  local results, values = sim:results(), {}
+  for i, text in ipairs(sweep.measures) do values[i] = results:measure(text) end
+  return values
+end
+
+---@param sweep orrery.Sweep
+---@param index integer
+---@return orrery.Outcome
+function trial.run(sweep, index)
+  local outcome = { index = index, warnings = {}, sources = sources.record() }
+  warnings.on_warning(function(message) table.insert(outcome.warnings, message) end)
+  local ok, result = pcall(measure, sweep, index)
+  if ok then outcome.values = result else outcome.failure = console.message(result) end
+  return outcome
+end
+
+--- Goes as far as the start, and stops before the experiment's `setup`.
+---@param sweep orrery.Sweep
+---@param index integer
+---@param measures string[]?
+---@return string[]? measures those that the run would have had, if it started
+---@return string? failure
+local function try_start(sweep, index, measures)
+  local found
+  function loader.on_start(run)
+    found = run.options.measures or {}
+    error "started"
+  end
+  local _, failure = pcall(start, sweep, index, measures)
+  return found, console.message(failure)
+end
+
+--- Whether a combination starts. If not, `final` says that no other would do better.
+---@param sweep orrery.Sweep
+---@param index integer
+---@return { kind: string?, measures: string[]?, modules: string[], sources: table, failure: string?, final: boolean? }
+function trial.probe(sweep, index)
+  warnings.on_warning(function() end)
+  _G.print = function() end
+  math.randomseed(index)
+  local answer = { modules = {}, sources = sources.record() }
+  local ok, result, kind = pcall(experiment.load, sweep.options.script, sweep.grid:at(index), sweep.text)
+  if not ok then
+    answer.failure = console.message(result)
+  elseif kind == "nothing" then
+    answer.failure, answer.final = sweep.options.script .. ": the script returns no model to sweep", true
+  else
+    sweep.kind, answer.kind = kind, kind
+    answer.measures, answer.failure = try_start(sweep, index, sweep.measures[1] and sweep.measures or nil)
+    answer.final = not answer.measures and try_start(sweep, index, {}) ~= nil
+  end
+  answer.final = answer.final or answer.failure:find("matches nothing", 1, true) ~= nil
+  for _, name in ipairs(errors.sorted_keys(package.loaded)) do
+    if tostring(name):find "^orrery%f[.\0]" then table.insert(answer.modules, name) end
+  end
+  return answer
+end
+
+return trial
