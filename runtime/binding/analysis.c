@@ -1,0 +1,98 @@
+/* The box's methods for equilibrium and modes. */
+#include "analysis/analysis.h"
+#include "binding/binding.h"
+
+/* The arguments that both take after the box: the limit, and a Lua function that does nothing. Calling it
+ * lets a debug hook run, which is how a host interrupts. */
+enum { LIMIT = 2, IDLE_FUNCTION = 3, GAUGES = 4 };
+
+static int release_pool(lua_State *L) {
+    orr_pool_release(lua_touserdata(L, 1));
+    return 0;
+}
+
+/* Pushes a pool that is released when the method returns or raises. */
+static orr_pool *push_pool(lua_State *L) {
+    orr_pool *pool = lua_newuserdatauv(L, sizeof *pool, 0);
+    *pool = orr_lua_pool(L);
+    lua_createtable(L, 0, 2);
+    const luaL_Reg events[] = {{"__close", release_pool}, {"__gc", release_pool}, {NULL, NULL}};
+    luaL_setfuncs(L, events, 0);
+    lua_setmetatable(L, -2);
+    lua_toclose(L, -1);
+    return pool;
+}
+
+static orr_status poll(orr_system *system) {
+    lua_State *L = ((orr_box *)system->host)->L;
+    lua_pushvalue(L, IDLE_FUNCTION);
+    if (lua_pcall(L, 0, 0, 0) == LUA_OK) {
+        return ORR_OK;
+    }
+    orr_fail(system, ORR_NONE, "%s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "interrupted!");
+    lua_pop(L, 1);
+    return ORR_INTERRUPTED;
+}
+
+static orr_analysis check_analysis(lua_State *L) {
+    int limit = (int)luaL_checkinteger(L, LIMIT);
+    luaL_checktype(L, IDLE_FUNCTION, LUA_TFUNCTION);
+    return (orr_analysis){push_pool(L), limit, poll};
+}
+
+/* equilibrium(limit, idle) */
+static int box_equilibrium(lua_State *L) {
+    orr_box *box = orr_check_idle(L);
+    orr_analysis analysis = check_analysis(L);
+    lua_State *outer = orr_enter(L, box);
+    orr_leave(L, box, outer, orr_equilibrium(box->system, &analysis));
+    return 0;
+}
+
+static orr_variable *read_gauges(lua_State *L, orr_pool *pool, int count) {
+    orr_variable *gauges = ORR_NEW(pool, count, orr_variable);
+    orr_check_memory(L, pool);
+    for (int i = 0; i < count; i++) {
+        lua_geti(L, GAUGES, i + 1);
+        int gauge = lua_gettop(L);
+        lua_getfield(L, gauge, "code");
+        lua_getfield(L, gauge, "index");
+        lua_getfield(L, gauge, "element");
+        gauges[i] = orr_check_variable(L, gauge + 1);
+        lua_settop(L, gauge - 1);
+    }
+    return gauges;
+}
+
+static void push_mode(lua_State *L, const orr_mode *mode, int gauge_count) {
+    lua_createtable(L, gauge_count, 2);
+    lua_pushnumber(L, mode->re);
+    lua_setfield(L, -2, "re");
+    lua_pushnumber(L, mode->im);
+    lua_setfield(L, -2, "im");
+    for (int i = 0; i < gauge_count; i++) {
+        lua_pushnumber(L, mode->shape[i]);
+        lua_rawseti(L, -2, i + 1);
+    }
+}
+
+/* modes(limit, idle, { { code, index, element }, ... }) -> { { re, im, amplitude... }, ... } */
+static int box_modes(lua_State *L) {
+    orr_box *box = orr_check_idle(L);
+    luaL_checktype(L, GAUGES, LUA_TTABLE);
+    orr_analysis analysis = check_analysis(L);
+    int gauge_count = (int)luaL_len(L, GAUGES), count = 0;
+    const orr_variable *gauges = read_gauges(L, analysis.pool, gauge_count);
+    orr_mode *modes = NULL;
+    lua_State *outer = orr_enter(L, box);
+    orr_leave(L, box, outer, orr_modes(box->system, &analysis, gauges, gauge_count, &modes, &count));
+    lua_createtable(L, count, 0);
+    for (int i = 0; i < count; i++) {
+        push_mode(L, &modes[i], gauge_count);
+        lua_rawseti(L, -2, i + 1);
+    }
+    return 1;
+}
+
+const luaL_Reg orr_analysis_methods[] = {
+    {"equilibrium", box_equilibrium}, {"modes", box_modes}, {NULL, NULL}};
