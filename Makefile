@@ -6,15 +6,14 @@ LUAC ?= luac5.4
 LUA_PACKAGE ?= lua5.4
 LUA_CFLAGS ?= $(shell pkg-config --silence-errors --cflags $(LUA_PACKAGE))
 LUA_LIBS ?= $(shell pkg-config --silence-errors --libs $(LUA_PACKAGE))
-KLU_CFLAGS ?= -I/usr/include/suitesparse
 
 VERSION := $(shell sed -n 's/^return "\(.*\)"/\1/p' lua/orrery/version.lua)
 
-SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp-simd -Wall -Wextra -Iruntime \
-	$(KLU_CFLAGS) $(LUA_CFLAGS) $(CPPFLAGS)
+SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp-simd -Wall -Wextra -Wno-psabi -Iruntime \
+	$(LUA_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -MMD -MP $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
-LIBS = -lsundials_cvode -lsundials_nvecserial -lsundials_sunlinsolklu -lsundials_sunmatrixsparse -lklu -lm
+LIBS = -lsundials_cvode -lsundials_nvecserial -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 

@@ -20,7 +20,6 @@ need pkg-config program pkg-config
 need lua5.4 program "$LUAC"
 need liblua5.4-dev header lua.h
 need libsundials-dev header cvode/cvode.h
-need libsuitesparse-dev header klu.h
 need libedit-dev header editline/readline.h
 need lua-argparse module argparse
 need lua-dkjson module dkjson

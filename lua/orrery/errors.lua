@@ -3,23 +3,30 @@ local errors = {}
 
 local OWN_FILES = debug.getinfo(1, "S").source:match "^(.*)errors%.lua$"
 
---- The innermost function on the stack that is the user's.
----@return debuginfo?
-local function user_frame()
-  for level = 3, math.huge do
-    local info = debug.getinfo(level, "Sl")
-    if not info or (info.currentline > 0 and info.source:sub(1, #OWN_FILES) ~= OWN_FILES) then return info end
-  end
+--- Runs a script. One that ends in a tail call has left the stack, so this frame stands in for it.
+---@param _path string
+---@param chunk function
+---@return any
+function errors.run_script(_path, chunk)
+  local result = chunk()
+  return result
 end
 
 --- The "file:line" of the user's code that is running, and its file if it has one.
 ---@return string? where
 ---@return string? file
 function errors.where()
-  local info = user_frame()
-  if not info then return nil end
-  local file = info.source:match "^@(.*)"
-  return (file or info.short_src) .. ":" .. info.currentline, file
+  for level = 2, math.maxinteger do
+    local info = debug.getinfo(level, "Slf")
+    if not info then return nil end
+    if info.func == errors.run_script then
+      local _, path = debug.getlocal(level, 1)
+      return path, path
+    elseif info.currentline > 0 and info.source:sub(1, #OWN_FILES) ~= OWN_FILES then
+      local file = info.source:match "^@(.*)"
+      return (file or info.short_src) .. ":" .. info.currentline, file
+    end
+  end
 end
 
 --- Raises at a place that was noted earlier or, given none, at the user's running line.

@@ -55,7 +55,7 @@ function literals.value(text, depth)
   if text == "true" or text == "false" then return text == "true" end
   if text:sub(1, 1) == "{" then return list(text, depth or 1) end
   local value = tonumber(text) or text:match '^"(.*)"$' or text:match "^'(.*)'$" or text
-  if type(value) == "string" then paths.from_command_line[value] = true end
+  if type(value) == "string" then paths.origins[value] = "" end
   return value
 end
 

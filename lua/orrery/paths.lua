@@ -3,9 +3,9 @@ local errors = require "orrery.errors"
 
 local paths = {}
 
---- Texts that came from the command line, which start from the working folder wherever they end up.
----@type table<string, true>
-paths.from_command_line = {}
+--- The folder from which a text starts wherever it ends up: one from the command line, or from an override.
+---@type table<string, string>
+paths.origins = {}
 
 ---@param file string?
 ---@return string folder with its closing slash, or empty
@@ -18,8 +18,8 @@ end
 ---@param file string?
 ---@return string
 function paths.resolve(name, file)
-  if name:sub(1, 1) == "/" or paths.from_command_line[name] then return name end
-  return paths.folder(file or select(2, errors.where())) .. name
+  if name:sub(1, 1) == "/" then return name end
+  return (paths.origins[name] or paths.folder(file or select(2, errors.where()))) .. name
 end
 
 return paths

@@ -2,9 +2,8 @@
 #include "analysis/analysis.h"
 #include "binding/binding.h"
 
-/* The arguments that both take after the box: the limit, and a Lua function that does nothing. Calling it
- * lets a debug hook run, which is how a host interrupts. */
-enum { LIMIT = 2, IDLE_FUNCTION = 3, GAUGES = 4 };
+/* The arguments after the box. */
+enum { LIMIT = 2, GAUGES = 3 };
 
 static int release_pool(lua_State *L) {
     orr_pool_release(lua_touserdata(L, 1));
@@ -23,24 +22,12 @@ static orr_pool *push_pool(lua_State *L) {
     return pool;
 }
 
-static orr_status poll(orr_system *system) {
-    lua_State *L = ((orr_box *)system->host)->L;
-    lua_pushvalue(L, IDLE_FUNCTION);
-    if (lua_pcall(L, 0, 0, 0) == LUA_OK) {
-        return ORR_OK;
-    }
-    orr_fail(system, ORR_NONE, "%s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "interrupted!");
-    lua_pop(L, 1);
-    return ORR_INTERRUPTED;
-}
-
 static orr_analysis check_analysis(lua_State *L) {
     int limit = (int)luaL_checkinteger(L, LIMIT);
-    luaL_checktype(L, IDLE_FUNCTION, LUA_TFUNCTION);
-    return (orr_analysis){push_pool(L), limit, poll};
+    return (orr_analysis){push_pool(L), limit, orr_poll_lua};
 }
 
-/* equilibrium(limit, idle) */
+/* equilibrium(limit) */
 static int box_equilibrium(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     orr_analysis analysis = check_analysis(L);
@@ -54,12 +41,8 @@ static orr_variable *read_gauges(lua_State *L, orr_pool *pool, int count) {
     orr_check_memory(L, pool);
     for (int i = 0; i < count; i++) {
         lua_geti(L, GAUGES, i + 1);
-        int gauge = lua_gettop(L);
-        lua_getfield(L, gauge, "code");
-        lua_getfield(L, gauge, "index");
-        lua_getfield(L, gauge, "element");
-        gauges[i] = orr_check_variable(L, gauge + 1);
-        lua_settop(L, gauge - 1);
+        gauges[i] = orr_field_variable(L, lua_gettop(L));
+        lua_pop(L, 1);
     }
     return gauges;
 }
@@ -76,7 +59,7 @@ static void push_mode(lua_State *L, const orr_mode *mode, int gauge_count) {
     }
 }
 
-/* modes(limit, idle, { { code, index, element }, ... }) -> { { re, im, amplitude... }, ... } */
+/* modes(limit, { { code, index, element }, ... }) -> { { re, im, amplitude... }, ... } */
 static int box_modes(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     luaL_checktype(L, GAUGES, LUA_TTABLE);

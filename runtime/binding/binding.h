@@ -20,8 +20,8 @@ typedef struct {
     int warning_count;
 } orr_box;
 
-/* The box's user value: a table of the Lua functions that the core calls. */
-enum { ORR_BOX_FUNCTIONS = 1 };
+/* The box's user values: a table of the signals' Lua functions, the function of orr_poll_lua, and the rows. */
+enum { ORR_BOX_FUNCTIONS = 1, ORR_BOX_POLL, ORR_BOX_ROWS, ORR_BOX_FRAMES, ORR_BOX_VALUES = ORR_BOX_FRAMES };
 
 #define ORR_BOX_TYPE "orrery.core"
 
@@ -41,6 +41,10 @@ void orr_check_status(lua_State *L, const orr_box *box, orr_status status);
 /* Raises if an allocation from the pool has failed. */
 void orr_check_memory(lua_State *L, orr_pool *pool);
 
+/* Calls the function given to `set_poll`, from beneath the core. That also lets a debug hook run, which is
+ * how a host interrupts. */
+orr_status orr_poll_lua(orr_system *system);
+
 /* An empty pool on the Lua state's allocator. */
 orr_pool orr_lua_pool(lua_State *L);
 
@@ -54,6 +58,9 @@ int orr_field_integer(lua_State *L, int table, const char *key);
 int orr_field_index(lua_State *L, int table, const char *key);
 bool orr_field_flag(lua_State *L, int table, const char *key);
 void orr_field_numbers(lua_State *L, int table, const char *key, double *numbers, int count);
+
+/* The variable that a table's `code`, `index` and `element` name. */
+orr_variable orr_field_variable(lua_State *L, int table);
 
 /* The place of a string field in a null-ended list of names. */
 int orr_field_option(lua_State *L, int table, const char *key, const char *const *names);

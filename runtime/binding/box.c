@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "binding/binding.h"
+#include "signals/signals.h"
 #include "system/force.h"
 
 orr_pool orr_lua_pool(lua_State *L) {
@@ -123,7 +124,7 @@ static bool has_vector_kernels(void) {
 
 int orr_box_new(lua_State *L) {
     bool is_portable = !lua_isnoneornil(L, 1);
-    orr_box *box = lua_newuserdatauv(L, sizeof *box, ORR_BOX_FUNCTIONS);
+    orr_box *box = lua_newuserdatauv(L, sizeof *box, ORR_BOX_VALUES);
     *box = (orr_box){0};
     luaL_setmetatable(L, ORR_BOX_TYPE);
     lua_newtable(L);
@@ -141,6 +142,7 @@ int orr_box_new(lua_State *L) {
     system->warn = keep_warning;
     system->culprit = ORR_NONE;
     box->system = system;
+    orr_check_status(L, box, orr_signals_create(system));
     return 1;
 }
 
@@ -167,5 +169,24 @@ static int is_busy(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg orr_box_methods[] = {
-    {"take_warnings", take_warnings}, {"close", orr_box_collect}, {"is_busy", is_busy}, {NULL, NULL}};
+/* set_poll(function) */
+static int set_poll(lua_State *L) {
+    orr_check_idle(L);
+    lua_settop(L, 2);
+    lua_setiuservalue(L, 1, ORR_BOX_POLL);
+    return 0;
+}
+
+orr_status orr_poll_lua(orr_system *system) {
+    lua_State *L = ((orr_box *)system->host)->L;
+    lua_getiuservalue(L, 1, ORR_BOX_POLL);
+    int outcome = lua_pcall(L, 0, 0, 0);
+    if (outcome == LUA_OK) {
+        return ORR_OK;
+    }
+    lua_pop(L, 1);
+    return outcome == LUA_ERRMEM ? ORR_NO_MEMORY : ORR_INTERRUPTED;
+}
+
+const luaL_Reg orr_box_methods[] = {{"take_warnings", take_warnings}, {"close", orr_box_collect},
+    {"is_busy", is_busy}, {"set_poll", set_poll}, {NULL, NULL}};

@@ -42,6 +42,11 @@ bool orr_field_flag(lua_State *L, int table, const char *key) {
     return flag;
 }
 
+orr_variable orr_field_variable(lua_State *L, int table) {
+    return (orr_variable){(orr_variable_code)orr_field_index(L, table, "code"),
+                          orr_field_index(L, table, "index"), orr_field_index(L, table, "element")};
+}
+
 void orr_field_numbers(lua_State *L, int table, const char *key, double *numbers, int count) {
     memset(numbers, 0, (size_t)count * sizeof(double));
     if (lua_getfield(L, table, key) == LUA_TTABLE) {

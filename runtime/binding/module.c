@@ -1,5 +1,6 @@
 /* The module orrery.core. It is private: only orrery's own Lua calls it. */
 #include "binding/binding.h"
+#include "integrate/instant.h"
 
 #define NAME_OF(code, name, stage) name,
 static const char *const variable_names[ORR_VAR_COUNT] = {ORR_VARIABLES(NAME_OF)};
@@ -33,12 +34,30 @@ static void list_variables(lua_State *L) {
     lua_setfield(L, -2, "codes");
 }
 
+/* time_after(start, offset) -> their sum, as the decimal that it misses only by rounding */
+static int time_after(lua_State *L) {
+    lua_pushnumber(L, orr_time_after(luaL_checknumber(L, 1), luaL_checknumber(L, 2)));
+    return 1;
+}
+
+/* is_before(a, b) -> whether the first time is earlier, and not the same instant */
+static int is_before(lua_State *L) {
+    lua_pushboolean(L, orr_is_before(luaL_checknumber(L, 1), luaL_checknumber(L, 2)));
+    return 1;
+}
+
+/* call(function, ...), which cannot yield */
+static int call(lua_State *L) {
+    lua_call(L, lua_gettop(L) - 1, 0);
+    return 0;
+}
+
 int luaopen_orrery_core(lua_State *L) {
     luaL_checkversion(L);
     define_box(L);
-    lua_newtable(L);
-    lua_pushcfunction(L, orr_box_new);
-    lua_setfield(L, -2, "new");
+    static const luaL_Reg functions[] = {
+        {"new", orr_box_new}, {"time_after", time_after}, {"is_before", is_before}, {"call", call}, {NULL, NULL}};
+    luaL_newlib(L, functions);
     list_variables(L);
     orr_open_results(L);
     orr_open_os(L);

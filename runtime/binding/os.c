@@ -39,7 +39,7 @@ bool orr_open_stream(luaL_Stream *stream, int descriptor) {
     return true;
 }
 
-static FILE *check_file(lua_State *L, int argument) {
+FILE *orr_check_file(lua_State *L, int argument) {
     luaL_Stream *stream = luaL_checkudata(L, argument, LUA_FILEHANDLE);
     luaL_argcheck(L, stream->closef != NULL, argument, "the file is closed");
     return stream->f;
@@ -56,7 +56,7 @@ static int os_clock(lua_State *L) {
 /* terminal_size(file) -> columns, rows; or nil if the file is no terminal */
 static int os_terminal_size(lua_State *L) {
     struct winsize size;
-    if (ioctl(fileno(check_file(L, 1)), TIOCGWINSZ, &size) != 0) {
+    if (ioctl(fileno(orr_check_file(L, 1)), TIOCGWINSZ, &size) != 0) {
         luaL_pushfail(L);
         return 1;
     }
@@ -99,7 +99,7 @@ static int os_create_draft(lua_State *L) {
 
 /* flush_checked(file) -> true, if this and every earlier write succeeded */
 static int os_flush_checked(lua_State *L) {
-    FILE *file = check_file(L, 1);
+    FILE *file = orr_check_file(L, 1);
     if (fflush(file) != 0) {
         return luaL_fileresult(L, 0, NULL);
     }

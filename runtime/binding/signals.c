@@ -74,9 +74,7 @@ static orr_instruction read_instruction(lua_State *L, const orr_system *system, 
         instruction.signal = signal_at(L, system, orr_field_index(L, table, "index"));
     } else if (instruction.op == ORR_OP_READ) {
         instruction.operand = orr_field_index(L, table, "label");
-        instruction.variable =
-            (orr_variable){(orr_variable_code)orr_field_integer(L, table, "code"),
-                           orr_field_index(L, table, "index"), orr_field_index(L, table, "element")};
+        instruction.variable = orr_field_variable(L, table);
     } else if (instruction.op == ORR_OP_CALL) {
         instruction.operand = orr_field_integer(L, table, "count");
         lua_getfield(L, table, "name");

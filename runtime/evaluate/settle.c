@@ -93,14 +93,14 @@ orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *hold
     const orr_mechanism *m = system->mechanism;
     list_active_forces(system);
     save_mechanism(system, m->saved);
-    if (how == ORR_SETTLE_START) {
+    orr_status status = assemble(system, how, holds, count);
+    if (status == ORR_OK && how == ORR_SETTLE_START) {
         orr_visit(system, system->time, system->state);
         orr_signals_seed(system, orr_auxiliaries(system, system->state));
         if (system->points) {
             orr_points_seed(system, system->state);
         }
     }
-    orr_status status = assemble(system, how, holds, count);
     status = status == ORR_OK ? evaluate_once(system) : status;
     if (status != ORR_OK || how == ORR_SETTLE_IN_PLACE) {
         restore_mechanism(system, m->saved);

@@ -11,6 +11,7 @@
 #include "mechanics/linear.h"
 #include "points/arrays.h"
 #include "points/motion.h"
+#include "points/points.h"
 
 /* Of |r|/|b|: later iterations change no digit, and would end in a division by zero. */
 static const double EXHAUSTED = 1e-30;

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "system/text.h"
+
 #define STAGE_OF(code, name, stage) ORR_STAGE_##stage,
 const orr_stage orr_variable_stage[ORR_VAR_COUNT] = {ORR_VARIABLES(STAGE_OF)};
 
@@ -28,9 +30,15 @@ const char *orr_name(const orr_system *system, int owner) {
     return owner == ORR_NONE ? "the model" : system->labels[owner].name;
 }
 
+static void format_text(char *text, size_t size, const char *format, va_list arguments) {
+    locale_t outer = orr_use_plain_numbers();
+    vsnprintf(text, size, format, arguments);
+    orr_restore_numbers(outer);
+}
+
 static void store_message(orr_system *system, int owner, const char *format, va_list arguments) {
     char text[ORR_MESSAGE_SIZE]; /* an argument may be the old message */
-    vsnprintf(text, sizeof text, format, arguments);
+    format_text(text, sizeof text, format, arguments);
     memcpy(system->message, text, strlen(text) + 1);
     system->culprit = owner;
 }
@@ -55,7 +63,7 @@ void orr_explain(orr_system *system, const char *format, ...) {
     size_t used = strlen(system->message);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(system->message + used, sizeof system->message - used, format, arguments);
+    format_text(system->message + used, sizeof system->message - used, format, arguments);
     va_end(arguments);
 }
 
@@ -63,7 +71,7 @@ void orr_warn(orr_system *system, int owner, const char *format, ...) {
     char text[ORR_MESSAGE_SIZE];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
+    format_text(text, sizeof text, format, arguments);
     va_end(arguments);
     system->warn(system->host, owner == ORR_NONE ? NULL : system->labels[owner].where, text);
 }

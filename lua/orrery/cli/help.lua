@@ -1,7 +1,7 @@
 -- `orrery help [NAME]`.
 local arguments = require "orrery.cli.arguments"
 local console = require "orrery.cli.console"
-local reference = require "orrery.reference"
+local manual = require "orrery.manual"
 
 local help = {}
 
@@ -13,7 +13,7 @@ function help.main(options)
   if commands[options.name] then
     text = commands[options.name]:get_help()
   else
-    text, why = reference.help(options.name)
+    text, why = manual.help(options.name)
   end
   if not text then console.wrong_usage("%s", why) end
   if not options.name then print(parser:get_help() .. "\n") end

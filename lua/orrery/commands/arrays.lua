@@ -43,7 +43,7 @@ local function put_schedule(run, id, new, where)
     old.contents = new
   else
     run.schedules[id] = { type = new.TYPE, times = sorted_once_each(new.NUMBERS), contents = new, where = where }
-    require("orrery.simulation.stepping").schedules_changed(run, id)
+    require("orrery.simulation.schedules").changed(run, id)
   end
 end
 

@@ -12,7 +12,8 @@ local states = {}
 local function set_auxiliary(run, auxiliary, number)
   local core, state = run.core, lookup.scalar("", "auxiliary", auxiliary)
   local old = core:read(state.code, state.index, state.element)
-  run:change(function() core:set_auxiliary(auxiliary, number) end, function() core:set_auxiliary(auxiliary, old) end)
+  local function apply() core:set_auxiliary(auxiliary, number) end
+  run:move(function() run:change(apply, function() core:set_auxiliary(auxiliary, old) end) end)
 end
 
 --- Sets a state, one number of an IC array, or a VARIABLE's definition.

@@ -20,9 +20,7 @@ Sketch.__index = Sketch
 ---@return integer
 function Sketch:record(quantity)
   if not self.offsets[quantity.name] then
-    local count = 1
-    for _, size in ipairs(quantity.shape) do count = count * size end
-    self.offsets[quantity.name], self.width = self.width, self.width + count
+    self.offsets[quantity.name], self.width = self.width, self.width + names.size(quantity.shape)
     table.insert(self.quantities, quantity)
   end
   return self.offsets[quantity.name]

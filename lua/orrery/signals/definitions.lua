@@ -100,7 +100,8 @@ local function of_table(run, record, origin)
   local instance = run.instance_of(record)
   if instance then return definitions.of_tree { op = "signal", index = instance.output.index } end
   local u = record.inputs.u
-  local definition = require("orrery.signals.sampled").define(record.definition, component.parameters(record), u, origin)
+  local definition = require("orrery.signals.sampled").define(record.definition, record.p, u, origin)
+  if record.p.warning then run:warn(record.where, "%s: %s", origin.name, record.p.warning) end
   if u then
     local depth = (origin.depth or 0) + 1
     if depth > require("orrery.limits").expression_depth then
@@ -119,7 +120,7 @@ function definitions.check(value)
   if type(value) == "string" then return (select(2, require("orrery.signals.parser").parse(value))) end
   if type(value) == "function" or type(value) == "number" and value - value == 0 then return nil end
   local referent = component.referent(value)
-  if referent and referent.kind ~= "frame" or sampled_record(value) then return nil end
+  if referent and (referent.kind == "input" or referent.kind == "variable") or sampled_record(value) then return nil end
   return ("must be a finite number, a function, an expression, a variable, a Table or a Record, not %s")
     :format(referent and "a frame" or errors.show(value))
 end

@@ -2,22 +2,17 @@
 -- makes no garbage.
 local errors = require "orrery.errors"
 local graph = require "orrery.signals.graph"
+local names = require "orrery.simulation.names"
 local observers = require "orrery.signals.observers"
 
 local view = {}
 
----@param core userdata
+---@param core any
 ---@param quantity orrery.Quantity with its `label`
----@param depth integer the dimension to list
----@param offset integer the count of lists before this one, at that depth
-local function read_list(core, quantity, depth, offset)
-  local list, shape = {}, quantity.shape
-  for i = 1, shape[depth] do
-    local place = offset * shape[depth] + i - 1
-    list[i] = shape[depth + 1] and read_list(core, quantity, depth + 1, place)
-      or core:read_named(quantity.code, quantity.index, quantity.element + place, quantity.label)
-  end
-  return list
+local function read_list(core, quantity)
+  return names.nest(quantity.shape, function(offset)
+    return core:read_named(quantity.code, quantity.index, quantity.element + offset, quantity.label)
+  end)
 end
 
 --- A copy that carries its name into the core, for the refusal of a late stage.
@@ -44,7 +39,7 @@ local function methods_of(run, scope, s)
 
   local function learn(name)
     if type(name) ~= "string" then errors.fail("s:get takes a name or an expression, not %s", errors.show(name)) end
-    local quantity = require("orrery.simulation.names").find(run, name, scope)
+    local quantity = names.find(run, name, scope)
     if not quantity then return observers.passing(run, scope, name) end
     known[name] = labelled(run, quantity)
     return known[name]
@@ -53,7 +48,7 @@ local function methods_of(run, scope, s)
   function methods.get(self, name)
     if self ~= s then misuse "get" end
     local quantity = known[name] or compiled[name] or learn(name)
-    if quantity.shape[1] then return read_list(core, quantity, 1, 0) end
+    if quantity.shape[1] then return read_list(core, quantity) end
     return read(core, quantity.code, quantity.index, quantity.element, quantity.label)
   end
 

@@ -1,0 +1,24 @@
+-- orrery: a multibody simulator that is scripted in Lua. This is its public table.
+local component = require "orrery.component"
+local errors = require "orrery.errors"
+local loader = require "orrery.loader"
+
+require "orrery.components"
+
+local orrery = {
+  version = require "orrery.version",
+  Model = require("orrery.model").new,
+  params = loader.params,
+  load = loader.load,
+  on_warning = require("orrery.warnings").on_warning,
+}
+
+for _, definition in ipairs(component.definitions) do orrery[definition.name] = definition.new end
+
+--- A misspelt component is an error with a suggestion. Other absent keys are nil, as tools that probe a table expect.
+local function refuse(_, key)
+  local hint = errors.suggest(key, errors.sorted_keys(orrery))
+  if hint ~= "" or type(key) == "string" and key:find "^%u" then errors.fail("orrery has no %s%s", errors.show(key), hint) end
+end
+
+return setmetatable(orrery, { __index = refuse })

@@ -1,0 +1,169 @@
+-- Runs model scripts: `o.load`, `o.params`, and `require` from a script's own folder.
+local errors = require "orrery.errors"
+local limits = require "orrery.limits"
+local model = require "orrery.model"
+local overrides = require "orrery.overrides"
+local paths = require "orrery.paths"
+local values = require "orrery.values"
+
+---@class orrery.Loader
+---@field start_options table? what the program adds to every start
+---@field on_start fun(run: orrery.Run)? called before an experiment's setup
+---@field on_results fun(results: table)? called with those of each `simulate`
+---@field on_close fun(run: orrery.Run)? called while its results can still be taken
+local loader = {}
+
+--- A script that is running.
+---@class orrery.Load
+---@field overrides orrery.Override[]
+---@field params string[] the names that it has declared
+---@field modules string[] those that came from its folder
+
+--- The outermost is first.
+---@type orrery.Load[]
+local loads = {}
+
+--- The script's folder, for each script and each module that came from there.
+---@type table<string, string>
+local folders = {}
+
+---@param name string
+---@return function|string? loader or where it looked
+---@return string? path
+local function search_script_folder(name)
+  local folder = folders[select(2, errors.where())]
+  if not folder or name:find "^orrery%f[.\0]" then return nil end
+  local stem = folder .. name:gsub("%.", "/")
+  local path, missing = package.searchpath(stem, "?.lua;?/init.lua", "")
+  if not path then return missing end
+  local chunk, why = loadfile(path, "t")
+  if not chunk then error(why, 0) end
+  folders[path] = folder
+  if loads[1] then table.insert(loads[#loads].modules, name) end
+  return chunk, path
+end
+
+--- Another folder may hold another module of the same name, so a script's own do not outlast it.
+local Load = {
+  __close = function(load)
+    loads[#loads] = nil
+    for _, name in ipairs(load.modules) do package.loaded[name] = nil end
+  end,
+}
+
+---@param given any
+---@return orrery.Override[]
+local function read_overrides(given)
+  if given ~= nil and type(given) ~= "table" then
+    errors.fail("overrides are a table of names and values, not %s", errors.show(given))
+  end
+  local list, folder = {}, paths.folder(select(2, errors.where()))
+  for i, name in ipairs(errors.sorted_keys(given or {})) do
+    if type(name) ~= "string" then errors.fail("an override needs a name, not %s", errors.show(name)) end
+    list[i] = { name = name, value = given[name], folder = paths.origins[given[name]] or folder }
+  end
+  return list
+end
+
+---@param path string
+---@param text string?
+---@return function
+local function compile(path, text)
+  local chunk, why
+  if text then
+    chunk, why = load((text:gsub("^\u{FEFF}", ""):gsub("^#", "--")), "@" .. path, "t")
+  else
+    chunk, why = loadfile(path, "t")
+  end
+  if chunk then return chunk end
+  ---@cast why string
+  if why:find "^cannot " or why:find "^attempt " then errors.fail("%s", why:find(path, 1, true) and why or path .. ": " .. why) end
+  error(why, 0)
+end
+
+--- Runs a script, and returns what it returned.
+---@param path string from the working folder
+---@param given table<string, any>? overrides
+---@param text string? the script's, if it has been read already
+---@return any
+function loader.run(path, given, text)
+  if #loads == limits.load_depth then
+    errors.fail("scripts load each other more than %d deep, the limit (load_depth)", limits.load_depth)
+  end
+  local list, chunk = read_overrides(given), compile(path, text)
+  if not next(folders) then table.insert(package.searchers, 2, search_script_folder) end
+  folders[path] = paths.folder(path)
+
+  local running <close> = setmetatable({ overrides = list, params = {}, modules = {} }, Load)
+  loads[#loads + 1] = running
+  local _ <close> = overrides.note_origins(list)
+  local result = errors.run_script(path, chunk)
+
+  local record = model.record(result)
+  if record then
+    overrides.apply(record, list)
+    record.overrides = values.append(record.overrides or {}, list)
+  end
+  for _, override in ipairs(list) do
+    if not override.used then
+      errors.raise(path, "the override %s matches nothing%s", errors.show(override.name),
+        override.hint or errors.suggest(override.name, running.params))
+    end
+  end
+  return result
+end
+
+--- `o.load(path, [overrides])`
+---@param path any
+---@param given any
+---@return any
+function loader.load(path, given)
+  if type(path) ~= "string" then errors.fail("load takes a file name, not %s", errors.show(path)) end
+  return loader.run(paths.resolve(path), given)
+end
+
+--- Applies the overrides of the scripts that are running to a model that is about to start. The outermost wins.
+---@param record orrery.Model
+function loader.override(record)
+  for i = #loads, 1, -1 do overrides.apply(record, loads[i].overrides) end
+end
+
+--- An override has its default's type; a default of false stands for any.
+---@param override orrery.Override
+---@param default any
+---@return any
+local function checked(override, default)
+  local value = override.value
+  if type(default) == "string" and math.type(value) == "integer" then return tostring(value) end
+  local is_infinite = type(value) == "number" and not values.is_finite(value)
+  if default and value and type(value) ~= type(default) or is_infinite then
+    local wanted = is_infinite and "a finite number" or ("like its default, %s"):format(errors.show(default))
+    errors.fail("the override of %s must be %s, not %s", override.name, wanted, errors.show(value))
+  end
+  return value
+end
+
+--- `o.params { name = default, ... }`
+---@param defaults any
+---@return table
+function loader.params(defaults)
+  if type(defaults) ~= "table" then
+    errors.fail("params takes a table of defaults, not %s", errors.show(defaults))
+  end
+  local params, names, running = {}, errors.sorted_keys(defaults), loads[#loads]
+  for _, name in ipairs(names) do
+    if type(name) ~= "string" then errors.fail("a param needs a name, not %s", errors.show(name)) end
+    params[name] = defaults[name]
+  end
+  for _, override in ipairs(running and running.overrides or {}) do
+    if defaults[override.name] ~= nil then
+      params[override.name], override.used = checked(override, defaults[override.name]), true
+    end
+  end
+  if running then values.append(running.params, names) end
+  return setmetatable(params, {
+    __index = function(_, key) errors.fail("there is no param %s%s", errors.show(key), errors.suggest(key, names)) end,
+  })
+end
+
+return loader

@@ -1,0 +1,98 @@
+-- What results keep of a run. Its lists only grow, so a count of each is enough, and taking one costs little.
+local outputs = require "orrery.simulation.outputs"
+local values = require "orrery.values"
+
+local snapshot = {}
+
+---@class orrery.Snapshot
+---@field title string?
+---@field columns orrery.Columns
+---@field rows any
+---@field count integer
+---@field measures { text: string, value: number, unit: string }[]
+---@field stats table without its restarts
+---@field [string] any
+
+--- A snapshot in full, as the writers read it.
+---@class orrery.Recording
+---@field title string?
+---@field names string[]
+---@field units string[]
+---@field rows any
+---@field count integer
+---@field column fun(index: integer): number[]
+---@field measures { text: string, value: number, unit: string }[]
+---@field stats table
+---@field restarts number[]
+---@field warnings string[]
+---@field parameters { path: string, value: any, unit: string? }[]
+---@field animation { scene: table, count: integer, frame: fun(index: integer): number[] }?
+
+---@param run orrery.Run
+---@return table
+local function counts_of(run)
+  local facts, stats = run.core:facts(), {}
+  stats.steps, stats.rejected, stats.evaluations, stats.method, stats.wall_time = run.core:work()
+  stats.kernel, stats.dof, stats.redundant_constraints = facts.kernel, facts.dof, facts.redundant_constraints
+  return stats
+end
+
+---@param run orrery.Run
+---@return table
+function snapshot.stats(run)
+  local stats = counts_of(run)
+  stats.restarts = values.copy(run.timetable.reached)
+  return stats
+end
+
+---@param run orrery.Run
+---@return orrery.Snapshot
+function snapshot.take(run)
+  if not run.parameters then
+    local parameters = {}
+    for i, instance in ipairs(run.instances) do
+      parameters[3 * i - 2], parameters[3 * i - 1], parameters[3 * i] = instance.path, instance.definition, instance.p
+    end
+    run.parameters = parameters
+  end
+  return {
+    title = run.title, columns = run.outputs.columns, rows = run.rows, count = run.rows:count(),
+    measures = outputs.measures(run), stats = counts_of(run), parameters = run.parameters,
+    restarts = run.timetable.reached, restart_count = #run.timetable.reached,
+    warnings = run.warnings, warning_count = #run.warnings,
+    scene = run.outputs.scene, frames = run.frames, frame_count = run.frames and run.frames:count(),
+  }
+end
+
+---@param triples table[] the path, definition and parameters of each component in turn
+---@return table[]
+local function list_parameters(triples)
+  local list = {}
+  for i = 1, #triples, 3 do
+    for _, spec in ipairs(triples[i + 1].parameters) do
+      local value = triples[i + 2][spec[1]]
+      if value ~= nil then list[#list + 1] = { path = triples[i] .. "." .. spec[1], value = value, unit = spec.unit } end
+    end
+  end
+  return list
+end
+
+---@param taken orrery.Snapshot
+---@return orrery.Recording
+function snapshot.expand(taken)
+  local stats = values.copy(taken.stats)
+  stats.restarts = table.move(taken.restarts, 1, taken.restart_count, 1, {})
+  return setmetatable({
+    title = taken.title, names = taken.columns.names, units = taken.columns.units, rows = taken.rows,
+    count = taken.count, measures = taken.measures, stats = stats, restarts = stats.restarts,
+    warnings = table.move(taken.warnings, 1, taken.warning_count, 1, {}),
+    column = function(index) return taken.rows:column(index, taken.count) end,
+    animation = taken.frames and {
+      scene = taken.scene, count = taken.frame_count, frame = function(index) return taken.frames:row(index) end,
+    },
+  }, {
+    __index = function(_, key) return key == "parameters" and list_parameters(taken.parameters) or nil end,
+  })
+end
+
+return snapshot

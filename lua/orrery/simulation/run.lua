@@ -1,0 +1,103 @@
+-- The private side of a simulation, which all its commands share.
+local errors = require "orrery.errors"
+local module = require "orrery.core"
+local warnings = require "orrery.warnings"
+
+---@class orrery.Run
+---@field core any the system in C
+---@field sim table its public side
+---@field title string?
+---@field model orrery.Model
+---@field options table of its start, with their defaults
+---@field experiment table the defaults of each `simulate`
+---@field scopes orrery.Scope[]
+---@field instances orrery.Instance[]
+---@field instance_at table<string, orrery.Instance>
+---@field instance_of fun(record: orrery.Record): orrery.Instance?
+---@field description orrery.Description
+---@field links integer[][]? while it is being compiled
+---@field free_roots orrery.Port[]
+---@field signals table
+---@field outputs orrery.Outputs
+---@field rows any
+---@field frames any
+---@field frame_width integer?
+---@field schedules table<integer, table>? the RESTART and PRINT arrays
+---@field timetable orrery.Timetable
+---@field events orrery.Events
+---@field span orrery.Span? while it is being simulated
+---@field has_begun boolean whether a span has
+---@field advanced boolean? whether time has
+---@field preparation function[] the commands by which the experiment's setup moved the state
+---@field in_setup boolean?
+---@field parameters table[]? each instance's, as results last saw them
+---@field warnings table<integer|string, string|true>
+---@field closed boolean?
+local Run = {}
+Run.__index = Run
+
+---@return orrery.Run
+function Run.new()
+  return setmetatable({ core = module.new(), warnings = {}, preparation = {} }, Run)
+end
+
+--- Gives a warning, unless it has been given before.
+---@param where string? by default, the user's running line
+---@param format string
+---@param ... any
+function Run:warn(where, format, ...)
+  where = where or errors.where()
+  local message = (where and where ~= "" and where .. ": " or "") .. format:format(...)
+  if self.warnings[message] then return end
+  self.warnings[message], self.warnings[#self.warnings + 1] = true, message
+  warnings.emit(message)
+end
+
+--- Passes on the core's warnings.
+function Run:flush()
+  local taken = self.core:take_warnings()
+  for i = 1, taken and #taken or 0 do self:warn(taken[i][1], "%s", taken[i][2]) end
+end
+
+---@param command string
+function Run:check_open(command)
+  if self.closed then errors.fail("%s: the simulation is closed", command) end
+end
+
+---@param command string
+function Run:check_idle(command)
+  self:check_open(command)
+  if self.core:is_busy() then
+    errors.fail("%s cannot be used from inside an input function; use sim:at, sim:every or sim:when", command)
+  end
+end
+
+--- Carries out a command, after which the system is settled and the integrator restarts. A refused one changes nothing.
+---@param apply fun(): string?, table[]? may return how to settle, and what to hold
+---@param undo function
+function Run:change(apply, undo)
+  local core = self.core
+  local done, why = pcall(function()
+    local how, holds = apply()
+    if not how and not self.advanced and core:follows_start() then
+      how, holds = "mechanism", require("orrery.compile.holds").at_start(self)
+    end
+    core:settle(how or "onward", holds)
+  end)
+  if not done then
+    undo()
+    pcall(core.settle, core, "in place") -- it can fail only as it did before the command
+    core:take_warnings()
+    error(why, 0)
+  end
+  core:changed()
+end
+
+--- Runs a command that moves the state. One from the experiment's setup is a part of the start, and so of a reset.
+---@param command function
+function Run:move(command)
+  command()
+  if self.in_setup and not self.span then table.insert(self.preparation, command) end
+end
+
+return Run

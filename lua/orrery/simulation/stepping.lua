@@ -1,0 +1,147 @@
+-- `sim:simulate`: advances the core from one callback or RESTART to the next.
+local errors = require "orrery.errors"
+local events = require "orrery.simulation.events"
+local limits = require "orrery.limits"
+local module = require "orrery.core"
+local options = require "orrery.simulation.options"
+local outputs = require "orrery.simulation.outputs"
+local schedules = require "orrery.simulation.schedules"
+
+local is_before = module.is_before
+
+---@class orrery.Stepping
+---@field on_progress fun(run: orrery.Run, from: number, to: number)? at each span's start, and then now and again
+local stepping = {}
+
+---@class orrery.Span
+---@field run orrery.Run
+---@field from number
+---@field to number
+---@field stopped boolean?
+---@field was_reset boolean?
+local Span = {}
+
+function Span:__close()
+  self.run.span, self.run.advanced = nil, self.run.core:time() ~= self.run.options.start_time
+end
+
+local DEFAULT_ROWS = 500
+
+--- An animation of one span keeps about this many frames, or fewer of a large model.
+local MOST_FRAMES, MOST_FRAME_NUMBERS = 2000, 2000000
+
+--- Starts the rows, measures, schedules and callbacks afresh, from the present state.
+---@param run orrery.Run
+function stepping.begin(run)
+  outputs.begin(run)
+  schedules.reset(run)
+  events.reset(run)
+  run.advanced = false
+  if run.span then run.span.stopped, run.span.was_reset = true, true end
+end
+
+--- Hands the tolerance and h_max to the core.
+---@param run orrery.Run
+function stepping.tune(run)
+  run.core:set_accuracy(run.options.tolerance, run.options.h_max or 0)
+end
+
+---@param run orrery.Run
+function stepping.open(run)
+  run.core:open_run(run.options, limits)
+  run.core:set_poll(function()
+    if run.span and stepping.on_progress then stepping.on_progress(run, run.span.from, run.span.to) end
+  end)
+  stepping.tune(run)
+  run.outputs = outputs.plan(run)
+  stepping.begin(run)
+end
+
+---@param given table
+---@param now number
+---@param where string?
+---@return number
+local function end_of(given, now, where)
+  local to = given.end_time or given.duration and module.time_after(now, given.duration)
+  if not to then
+    errors.raise(where, "simulate needs end_time or duration, here or in the model's experiment")
+  elseif is_before(to, now) then
+    errors.raise(where, "end_time = %s is before the present time, %s; give a later one, or a duration, or use "
+      .. "sim:reset()", errors.show(to), errors.show(now))
+  elseif to - now == math.huge then
+    errors.raise(where, "the span from t = %s is too long for a number", errors.show(now))
+  end
+  return math.max(to, now)
+end
+
+--- The time between regular rows, or 0 for none.
+---@param run orrery.Run
+---@param given table
+---@param length number of the span
+---@param where string?
+---@return number
+local function interval_of(run, given, length, where)
+  if not (given.print_interval or given.num_step) and schedules.has_prints_to_come(run) then return 0 end
+  local rows = given.print_interval and length / given.print_interval or given.num_step or DEFAULT_ROWS
+  if (rows + run.rows:count()) * #run.outputs.columns.names > limits.recorded_numbers then
+    errors.raise(where, "%s asks for %s rows of %d, past the limit of %d numbers (recorded_numbers)",
+      given.print_interval and "print_interval" or "num_step", errors.show(rows // 1), #run.outputs.columns.names,
+      limits.recorded_numbers)
+  end
+  return given.print_interval or length / rows > 0 and length / rows or 1
+end
+
+---@param run orrery.Run
+---@param length number of the span
+---@param where string?
+local function check_steps(run, length, where)
+  local is_fixed = options.FIXED_STEP[run.options.method]
+  local key, limit = is_fixed and "step" or "h_max", is_fixed and "fixed_steps" or "controlled_steps"
+  if length / (run.options[key] or math.huge) > limits[limit] then
+    errors.raise(where, "%s = %s would pass the limit of %d steps in one simulate (%s)", key,
+      errors.show(run.options[key]), limits[limit], limit)
+  end
+end
+
+---@param run orrery.Run
+---@param span orrery.Span
+local function advance(run, span)
+  local core = run.core
+  while true do
+    local now = core:time()
+    local stop = events.fire(run, now)
+    if span.was_reset then return end
+    stop = math.min(stop, schedules.pass_restarts(run, now))
+    if span.stopped or not is_before(now, span.to) then return core:end_span() end
+    run.has_begun = true
+    if core:advance(is_before(stop, span.to) and stop or span.to) then events.take_crossings(run) end
+    run.advanced = core:time() ~= run.options.start_time
+  end
+end
+
+---@param run orrery.Run
+---@param given any
+---@param where string? by default, the user's running line
+function stepping.simulate(run, given, where)
+  if run.span then errors.raise(where, "simulate cannot be used from inside a callback; the run goes on when it returns") end
+  given = options.merge(run.experiment, options.read(given, "simulate", where))
+  local now, rows = run.core:time(), run.rows:count()
+  local to = end_of(given, now, where)
+  schedules.pick(run, given, where)
+  local interval = interval_of(run, given, to - now, where)
+  check_steps(run, to - now, where)
+  events.check_span(run, now, to)
+
+  local span <close> = setmetatable({ run = run, from = now, to = to }, Span)
+  run.span = span
+  local frames = math.max(math.min(MOST_FRAMES, MOST_FRAME_NUMBERS // (run.frame_width or 1)), 1)
+  run.core:begin_span(to, interval, (to - run.options.start_time) / frames)
+  if stepping.on_progress then stepping.on_progress(run, now, to) end
+  advance(run, span)
+  if run.rows:count() == rows and not span.stopped then
+    run:warn(where, "the simulate from t = %s to %s recorded no row%s", errors.show(now), errors.show(to),
+      interval == 0 and ", since no PRINT time lies in that span" or "")
+  end
+end
+
+return stepping

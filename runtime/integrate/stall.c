@@ -1,0 +1,40 @@
+#include "integrate/stall.h"
+
+#include <float.h>
+#include <math.h>
+
+double orr_least_step(double time) {
+    return fmax(16 * DBL_EPSILON * fabs(time), 1e-30);
+}
+
+orr_status orr_blame_fastest(orr_stepper *stepper) {
+    orr_system *system = stepper->system;
+    double *rates = system->spare_rates;
+    ORR_TRY(orr_evaluate(stepper, system->time, system->state, rates));
+    int owner = ORR_NONE, fastest = ORR_NONE;
+    double pace = -1;
+    for (int i = 0; i < system->layout.size; i++) {
+        double own_pace = fabs(rates[i]) / (1 + fabs(system->state[i]));
+        if (own_pace > pace) {
+            pace = own_pace;
+            fastest = i;
+        }
+    }
+    if (fastest != ORR_NONE) {
+        owner = orr_state_owner(system, fastest);
+    }
+    return orr_retry(system, owner, "%s changes too fast to follow", orr_name(system, owner));
+}
+
+orr_status orr_give_up(orr_system *system, const orr_method *method) {
+    if (orr_explain_stall(system)) {
+        return ORR_FAILED;
+    }
+    if (!method->is_fixed) {
+        orr_explain(system, "; the step shrank to nothing at t = %.9g", system->time);
+    } else {
+        orr_explain(system, "; the step from t = %.9g failed: try a smaller step%s", system->time,
+                    method == &orr_implicit_euler_method ? "" : " or method = \"implicit_euler\"");
+    }
+    return ORR_FAILED;
+}
