@@ -60,6 +60,7 @@ local definitions = {}
 ---@field doc string
 ---@field arguments string
 ---@field call function
+---@field of_model boolean? whether the component has it in a model too
 
 ---@type orrery.Variable[]
 definitions.FRAME_VARIABLES = {
@@ -130,7 +131,7 @@ end
 ---@return orrery.Parameters?
 ---@return string? why not
 function definitions.resolve(definition, given, old)
-  local p = { path = given.path }
+  local p = { path = given.path, pinned = given.pinned }
   for _, spec in ipairs(definition.parameters) do
     local value = given[spec[1]]
     if value == nil then

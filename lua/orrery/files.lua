@@ -1,9 +1,42 @@
--- Files are written whole or not at all: a draft beside the target takes its name once it is complete.
+-- Files are read as UTF-8 text, and written whole or not at all: a draft beside the target takes its name once it is
+-- complete.
 local core = require "orrery.core"
 local errors = require "orrery.errors"
+local limits = require "orrery.limits"
 local paths = require "orrery.paths"
 
 local files = {}
+
+--- Text with plain line ends and no byte-order mark.
+---@param text string
+---@return string
+function files.plain(text)
+  if text:sub(1, 3) == "\u{FEFF}" then text = text:sub(4) end
+  return text:find("\r", 1, true) and text:gsub("\r\n?", "\n") or text
+end
+
+--- A file's text, made plain.
+---@param path string
+---@return string?
+---@return string? why not
+function files.read(path)
+  local file <close>, why = io.open(path, "rb")
+  if not file then return nil, "cannot read " .. why end
+  local pieces, size = {}, 0
+  repeat
+    local piece, problem = file:read(1 << 20)
+    if problem then return nil, ("cannot read %s: %s"):format(path, problem) end
+    pieces[#pieces + 1], size = piece, size + #(piece or "")
+    if size > limits.file_bytes then
+      return nil, ("%s is larger than the limit of %d bytes (file_bytes)"):format(path, limits.file_bytes)
+    end
+  until not piece
+  local text = files.plain(table.concat(pieces))
+  local fault = math.min(select(2, utf8.len(text)) or math.huge, text:find("\0", 1, true) or math.huge)
+  if fault == math.huge then return text end
+  return nil, ("%s:%d: this is not UTF-8 text; save or export it as that"):format(path,
+    select(2, text:sub(1, fault):gsub("\n", "")) + 1)
+end
 
 --- Passes on what a call of the system returned, or raises why it failed.
 ---@generic T

@@ -66,6 +66,7 @@ function experiment.apply_deck(sim, options)
   local simulated = require("orrery.commands.deck").run(simulation.run_of(sim), options.commands)
   if simulated then
     experiment.refuse_flags(options, { "end_time", "print_interval" }, options.commands .. " has its own Simulate")
+    if #sim:results() == 0 and sim:stats().steps == 0 then sim:simulate { duration = 0, num_step = 1 } end -- a Static alone
   end
   return simulated
 end
@@ -74,8 +75,11 @@ end
 ---@param sim table
 ---@param options orrery.CommandLine
 function experiment.perform(sim, options)
-  if experiment.apply_deck(sim, options) then return end
   local declared = simulation.run_of(sim).experiment
+  if not require("orrery.simulation.options").FIXED_STEP[declared.method] then
+    experiment.refuse_flags(options, { "step" }, "it is for --method rk4, euler or implicit_euler")
+  end
+  if experiment.apply_deck(sim, options) then return end
   if not (options.end_time or declared.end_time or declared.duration) then
     errors.raise(options.script, "the model has no end time: give m:experiment { end_time = ... } or --end-time")
   end

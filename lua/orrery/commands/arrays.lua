@@ -161,6 +161,7 @@ local ATTRIBUTES = {
   ID = "ID", LABEL = "LABEL", TYPE = "TYPE", NUM_ELEMENT = "SIZE", VARIABLE_ID = "VARIABLES",
   USRSUB_PARAM_STRING = "FUNCTION", USRSUB_FNC_NAME = "ROUTINE", SCRIPT_NAME = "SCRIPT",
 }
+commands.ATTRIBUTES = ATTRIBUTES
 
 --- The keywords of ARRAY for a Reference_Array's attributes, and its data.
 ---@param attributes table
@@ -185,20 +186,30 @@ local function split_attributes(attributes)
   return renamed, data
 end
 
---- `sim:Reference_Array { id =, type =, num_element =, data... }`. The data of a U array are the ids of VARIABLEs.
+--- The array command, with data that stands apart from its keywords. That of a U array is the ids of VARIABLEs.
+---@param run orrery.Run
+---@param options table
+---@param data any[]
+---@param where string?
+---@param file string?
+function commands.apply_with_data(run, options, data, where, file)
+  local array = find(run, options.ID)
+  local type_name = type(options.TYPE) == "string" and options.TYPE:upper() or array and array.contents.TYPE
+  if next(data) or not (array or options.LABEL) then
+    if options.VARIABLES then errors.raise(where, "Reference_Array takes its ids in variable_id or as data, not both") end
+    options[type_name == "U" and "VARIABLES" or "NUMBERS"] = data
+  end
+  commands.apply(run, options.ID, options, where, file)
+end
+
+--- `sim:Reference_Array { id =, type =, num_element =, data... }`
 ---@param run orrery.Run
 ---@param attributes any
 function commands.methods.Reference_Array(run, attributes)
   if type(attributes) ~= "table" then errors.fail("Reference_Array takes a table, not %s", errors.show(attributes)) end
   local options, data = split_attributes(attributes)
   if options.ID == nil then errors.fail "Reference_Array needs an id" end
-  local array = find(run, options.ID)
-  local type_name = type(options.TYPE) == "string" and options.TYPE:upper() or array and array.contents.TYPE
-  if next(data) or not (array or options.LABEL) then
-    if options.VARIABLES then errors.fail "Reference_Array takes its ids in variable_id or as data, not both" end
-    options[type_name == "U" and "VARIABLES" or "NUMBERS"] = data
-  end
-  commands.apply(run, options.ID, options)
+  commands.apply_with_data(run, options, data)
 end
 
 --- `sim:ARYVAL(id, k)`

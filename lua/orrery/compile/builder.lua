@@ -13,6 +13,7 @@ local builder = {}
 ---@field members integer[]?
 ---@field is_oriented boolean? whether what it belongs to turns with it
 ---@field is_ball boolean? whether it is a side of a ball joint
+---@field shares_position_only boolean? whether it is a Vec3 point
 
 ---@class orrery.Description
 ---@field ports orrery.Port[]

@@ -4,9 +4,6 @@ local names = require "orrery.simulation.names"
 ---@type table<string, fun(sketch: orrery.Sketch, p: table)>
 local shapes = {}
 
---- More arrows than this would only hide each other, so a field shows an even sample.
-local MOST_ARROWS = 1000
-
 -- Parts
 
 function shapes.Fixed(sketch)
@@ -121,7 +118,7 @@ end
 ---@param drawing table
 local function add_arrows(sketch, drawing)
   local set = drawing.set and layout(sketch, drawing.set)
-  for k = 1, #drawing.arrows, math.ceil(math.max(#drawing.arrows, 1) / MOST_ARROWS) do
+  for k = 1, #drawing.arrows do
     local point = drawing.indices[k]
     local r = set and set.r + point * set.stride
       or sketch:record(names.of_reference(sketch.run, drawing.frames[point + 1].r_0))

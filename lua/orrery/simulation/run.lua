@@ -32,6 +32,7 @@ local warnings = require "orrery.warnings"
 ---@field in_setup boolean?
 ---@field parameters table[]? each instance's, as results last saw them
 ---@field warnings table<integer|string, string|true>
+---@field point_count integer?
 ---@field closed boolean?
 local Run = {}
 Run.__index = Run

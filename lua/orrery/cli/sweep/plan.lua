@@ -15,9 +15,7 @@ local PROBES = 7
 ---@return string
 local function read_file(path)
   local file <close>, why = io.open(path, "rb")
-  local text = file and file:read "a"
-  if not text then errors.fail("cannot read %s", why or path .. ": it is a folder") end
-  return text
+  return file and file:read "a" or errors.fail("cannot read %s", why or path .. ": it is a folder")
 end
 
 --- The answer of the first probe that starts or, if none does, of the most telling one.

@@ -1,0 +1,194 @@
+-- Reads delimited text: a table of columns, or bare values with a time step.
+local cells = require "orrery.records.cells"
+local errors = require "orrery.errors"
+local layout = require "orrery.records.layout"
+local source = require "orrery.records.source"
+local units = require "orrery.records.units"
+
+local delimited = {}
+
+--- Calls `take(row, count, line number)` for each line of data. Words below a table, such as "End of data", are not.
+---@param file orrery.Source
+---@param found orrery.Layout
+---@param take fun(row: string[], count: integer, number: integer)
+local function each_row(file, found, take)
+  local number, row, separator = found.line, {}, found.separator
+  for line, after in file.text:gmatch("([^\n]*)\n()", found.position) do
+    if line:find "^[%d-]" or not source.is_idle(line) then
+      local count = cells.split(cells.without_remark(line), separator, row)
+      local is_footer = count ~= found.width and found.width > 1 and line:find '^[%s"]*%a%a+ %a'
+        and not file.text:find("\n[%s\"]*[%d.+-]", after - 1)
+      if is_footer then return end
+      take(row, count, number)
+    end
+    number = number + 1
+  end
+end
+
+---@param found orrery.Layout
+---@param index integer
+---@return string
+local function column_name(found, index)
+  local header = found.headers and found.headers[index]
+  return header and header ~= "" and errors.show(header) or "column " .. index
+end
+
+---@param found orrery.Layout
+---@param indices integer[]
+---@return string
+local function list_columns(found, indices)
+  local names = {}
+  for i = 1, math.min(#indices, 12) do names[i] = column_name(found, indices[i]) end
+  return table.concat(names, ", ") .. (#indices > 12 and ", ..." or "")
+end
+
+---@param text string
+local function folded(text)
+  return (text:lower():gsub("\xC3([\x80-\x9E])", function(tail) return "\xC3" .. string.char(tail:byte() + 32) end)
+    :gsub("%s+", " "):match "^ ?(.-) ?$")
+end
+
+---@param file orrery.Source
+---@param found orrery.Layout
+---@param key string
+---@param wanted integer|string
+---@return integer
+local function pick(file, found, key, wanted)
+  local headers, matching, all = found.headers or {}, {}, {}
+  for i = 1, math.max(found.width, #headers) do
+    all[i] = i
+    if wanted == i or type(wanted) == "string" and folded(headers[i] or "") == folded(wanted) then table.insert(matching, i) end
+  end
+  if matching[2] then
+    file:fault(found.line - 1, "columns %d and %d are both named %s; give %s as a number", matching[1], matching[2],
+      errors.show(wanted), key)
+  end
+  return matching[1] or file:fault(found.line - (found.headers and 1 or 0), "%s = %s is none of its columns, which are %s%s",
+    key, errors.show(wanted), list_columns(found, all), errors.suggest(wanted, headers))
+end
+
+--- The column of values: the one asked for, or the only one with numbers.
+---@param file orrery.Source
+---@param found orrery.Layout
+---@param p orrery.Parameters
+---@param time integer?
+---@return integer
+local function value_column(file, found, p, time)
+  if p.column then return pick(file, found, "column", p.column) end
+  local candidates = {}
+  for i = 1, found.width do
+    if i ~= time and found.numeric[i] then candidates[#candidates + 1] = i end
+  end
+  if candidates[2] then
+    file:fault(found.line, "it has several columns of numbers (%s); choose one with column = its header or number",
+      list_columns(found, candidates))
+  end
+  return candidates[1] or file:fault(found.line, "it has only one column of numbers; give dt, the time between them")
+end
+
+---@param file orrery.Source
+---@param found orrery.Layout
+---@param p orrery.Parameters
+---@return orrery.Reading
+local function read_table(file, found, p)
+  local time = p.time_column and pick(file, found, "time_column", p.time_column) or nil
+  if not (time or p.dt) then
+    time = 1
+    while found.numeric[time] == nil and time < found.width or found.numeric[time] == false and found.headers
+      and found.headers[time] == "" do time = time + 1 end
+  end
+  local column = value_column(file, found, p, time)
+  if column == time then file:fault(found.line, "%s is its time; give dt, or another column", column_name(found, column)) end
+
+  local times, numbers, n, last = time and {}, {}, 0, -math.huge
+  local most, is_strict = math.max(found.width, #(found.headers or {})), found.separator == cells.BLANKS
+  local time_name, value_name = time and "the time in " .. column_name(found, time), "the value in " .. column_name(found, column)
+  each_row(file, found, function(row, count, line)
+    if count > most and (is_strict or source.is_numeric(row[most + 1])) or is_strict and count < found.width and count >= column then
+      file:fault(line, "this row has %d cells where the others have %d; mend it or remove it", count, found.width)
+    end
+    n = n + 1
+    if times then
+      local t = file:number(time <= count and row[time] or nil, line, time_name)
+      if t < last then
+        file:fault(line, "time runs backwards, from %s to %s; sort the rows or split the file", errors.show(last), errors.show(t))
+      end
+      times[n], last = t, t
+    end
+    numbers[n] = file:number(column <= count and row[column] or nil, line, value_name)
+  end)
+  if times and n > 1 and times[1] == last then
+    file:fault(found.line, "%s never changes; give time_column, or dt if there is none", time_name)
+  end
+  local headers = found.headers or {}
+  return { time = times, values = numbers, unit = units.in_header(headers[column]), time_unit = units.in_header(headers[time]) }
+end
+
+--- Whether the first numbers of the lines rise by equal steps, as times do.
+---@param firsts number[]
+---@return boolean
+local function looks_like_time(firsts)
+  for i = 3, #firsts do
+    local step, last_step = firsts[i] - firsts[i - 1], firsts[i - 1] - firsts[i - 2]
+    if not (math.abs(step - last_step) < 0.1 * step) then return false end
+  end
+  return #firsts >= 5
+end
+
+---@param file orrery.Source
+---@param found orrery.Layout
+---@return orrery.Reading
+local function read_bare(file, found)
+  local numbers, n, firsts = {}, 0, {}
+  each_row(file, found, function(row, count, line)
+    for i = 1, count do
+      -- Fixed-width fields run together where a sign fills one.
+      local is_joined = row[i]:find "%d[+-]"
+      for _, cell in ipairs(is_joined and cells.of(row[i]:gsub("(%d)([+-]%d*%.)", "%1 %2"), cells.BLANKS) or { row[i] }) do
+        n = n + 1
+        numbers[n] = file:number(cell, line, "a value")
+      end
+    end
+    firsts[#firsts + 1] = found.width > 1 and found.width <= 4 and numbers[n - count + 1] or nil
+  end)
+  if looks_like_time(firsts) then
+    file:fault(found.line, "its first column looks like time; leave dt out, or choose the values with column")
+  end
+  local above = found.preamble[#found.preamble]
+  return { values = numbers, unit = units.in_header(found.headers and found.headers[1] or above and not source.is_idle(above) and above or nil) }
+end
+
+--- A cell with both marks settles which of them is the decimal one.
+---@param file orrery.Source
+---@param found orrery.Layout
+local function settle_decimal(file, found)
+  local text, from = file.text, found.position
+  if file.decimal or not (text:find(",", from, true) and text:find(".", from, true)) then return end
+  local quote = found.separator == "," and '"' or ""
+  if quote ~= "" and not text:find(quote, from, true) then return end
+  if text:find(",%d%d%d%.%d+" .. quote, from) then file.decimal = "." end
+  if text:find("%.%d%d%d,%d+" .. quote, from) then file.decimal = "," end
+end
+
+---@param file orrery.Source
+---@param p orrery.Parameters
+---@return orrery.Reading
+function delimited.read(file, p)
+  local found = layout.find(file, p.dt ~= nil and not p.column)
+  settle_decimal(file, found)
+  local is_bare = p.dt and not p.column and not (found.headers and found.width > 1 and found.width <= 4)
+  local reading = is_bare and read_bare(file, found) or read_table(file, found, p)
+  reading.preamble = table.concat(found.preamble, "\n")
+  return reading
+end
+
+--- Reads the values below a header that has been read already.
+---@param file orrery.Source
+---@param position integer
+---@param line integer
+---@return number[]
+function delimited.values_from(file, position, line)
+  return read_bare(file, { separator = cells.BLANKS, width = 1, numeric = {}, preamble = {}, position = position, line = line }).values
+end
+
+return delimited

@@ -1,0 +1,201 @@
+-- Finds how delimited text is laid out: its separator, its header and where its data starts.
+local cells = require "orrery.records.cells"
+local errors = require "orrery.errors"
+local source = require "orrery.records.source"
+local units = require "orrery.records.units"
+
+local layout = {}
+
+---@class orrery.Layout
+---@field separator string
+---@field width integer cells in a typical row
+---@field numeric boolean[] which of them hold numbers
+---@field headers string[]?
+---@field preamble string[] the lines above the data
+---@field position integer of the first line of data
+---@field line integer its number
+
+local SAMPLE_BYTES = 20000
+
+--- Lines from the end of the text, where there is no title, that start with a number or hold a few.
+---@param text string
+---@return string[]
+local function sample(text)
+  local from = #text > SAMPLE_BYTES and text:find("\n", #text - SAMPLE_BYTES, true) or 0
+  local led, others = {}, {}
+  for line in text:gmatch("([^\n]*)\n", from < #text and from + 1 or 1) do
+    if not source.is_idle(line) and line:find "%d" then
+      table.insert(line:find '^[%s",;]*[+-]?[.,]?%d' and led or others, cells.without_remark(line))
+    end
+  end
+  return led[1] and led or others
+end
+
+---@param lines string[]
+---@param test fun(line: string): any
+---@return boolean
+local function most(lines, test)
+  local count = 0
+  for _, line in ipairs(lines) do count = count + (test(line) and 1 or 0) end
+  return 2 * count >= #lines and count > 0
+end
+
+---@param lines string[]
+---@param pattern string
+---@return boolean
+local function any(lines, pattern)
+  for _, line in ipairs(lines) do
+    if line:find(pattern) then return true end
+  end
+  return false
+end
+
+--- Lines such as "12,5" hold two whole numbers, or one with a decimal comma.
+---@param file orrery.Source
+---@param lines string[]
+---@param wants_one boolean whether one column would do
+---@return boolean
+local function is_one_number(file, lines, wants_one)
+  if file.decimal then return file.decimal == "," end
+  if any(lines, ",0%d") or any(lines, "^%s*%-0,") then return true end
+  if not wants_one or file.text:find "%a[^\n,]*,[^\n,]*%a[^\n]*\n%s*[+-]?%d+,%d" then return false end
+  return file:fault(nil, 'a line such as %s may hold one number or two; give decimal = "," or "."', errors.show(lines[1]))
+end
+
+---@param file orrery.Source
+---@param lines string[]
+---@param wants_one boolean
+---@return string
+local function find_separator(file, lines, wants_one)
+  local bare = {}
+  for i, line in ipairs(lines) do bare[i] = line:gsub('"[^"]*"', "0") end
+  if most(bare, function(line) return line:find(";", 1, true) end) then return ";" end
+  if most(bare, function(line) return line:find "[^%s,] *\t+ *[^%s,]" end) then
+    return most(bare, function(line) return line:find "%d +[+-]?%d" or line:find "^\t" or line:find "\t\t" end)
+      and not file.text:find "%a\t\t" and cells.BLANKS or "\t"
+  end
+  if not any(bare, ",") then return cells.BLANKS end
+  if any(bare, "%.") and file.decimal ~= "," or any(bare, ",%d*,") or most(bare, function(line) return line:find ",%D" or line:find "%D,%d" end) then
+    return ","
+  end
+  return (any(bare, "%d%s+[+-]?%d") or is_one_number(file, bare, wants_one)) and cells.BLANKS or ","
+end
+
+--- The shape of the commonest row.
+---@param lines string[]
+---@param separator string
+---@return integer width
+---@return boolean[] numeric
+local function typical_row(lines, separator)
+  local counts, numeric, width = {}, {}, 0
+  for _, line in ipairs(lines) do
+    local row = cells.of(line, separator)
+    counts[#row] = (counts[#row] or 0) + 1
+    if counts[#row] > (counts[width] or 0) or counts[#row] == counts[width] and #row > width then width = #row end
+    for i, cell in ipairs(row) do numeric[i] = numeric[i] or source.is_numeric(cell) end
+  end
+  return width, numeric
+end
+
+--- A header's cells. Among blanks, a unit in brackets belongs to the name before it, and wide gaps part long names.
+---@param line string
+---@param found orrery.Layout
+---@return string[]
+local function header_cells(line, found)
+  line = line:gsub("^%s*[#%%!/]+", "")
+  if found.separator ~= cells.BLANKS then return cells.of(line, found.separator) end
+  local names = {}
+  for _, cell in ipairs(cells.of(line, cells.BLANKS)) do
+    local last = names[#names]
+    local continues = last and (cell:find "^[(%[]" and not last:find "^[(%[]" or last:find "[(%[][^)%]]*$")
+    names[#names + (continues and 0 or 1)] = continues and last .. " " .. cell or cell
+  end
+  if #names == found.width then return names end
+  return cells.of(line:match "^%s*(.*)":gsub("%s%s+", "\t"), "\t")
+end
+
+---@param row string[]
+---@param found orrery.Layout
+---@return boolean
+local function is_header(row, found)
+  return #row == found.width or found.separator ~= cells.BLANKS and found.width > 1 and #row > found.width
+end
+
+---@param row string[]
+---@return boolean
+local function holds_only_units(row)
+  for _, cell in ipairs(row) do
+    if not (cell == "" or cell:find "^[(%[].*[)%]]$" or units.acceleration(cell) or units.time(cell)) then return false end
+  end
+  return true
+end
+
+--- The last line above the data that is as wide as it is; a row of units joins the names above it. A comment counts
+--- only if there is no other, and it stands right above the data.
+---@param found orrery.Layout
+---@return string[]?
+local function find_headers(found)
+  local rows, comment = {}, nil
+  for _, line in ipairs(found.preamble) do
+    if not source.is_idle(line) and line:find "[%w\x80-\xFF]" then
+      rows[#rows + 1] = header_cells(line, found)
+    elseif line:find "%w" then
+      comment = header_cells(line, found)
+    end
+  end
+  local last, before = rows[#rows], rows[#rows - 1]
+  if not (last and is_header(last, found)) then
+    return comment and #comment == found.width and units.in_header(comment[#comment]) and comment or nil
+  end
+  if not (before and is_header(before, found) and holds_only_units(last)) then return last end
+  for i, unit in ipairs(last) do
+    before[i] = (before[i] or "") .. (unit == "" and "" or unit:find "^[(%[]" and " " .. unit or " (" .. unit .. ")")
+  end
+  return before
+end
+
+--- A row is data if it has a number where the typical row first has one. A shorter row with text in it, such as a
+--- title that starts with a year, is not; a faulty one is, so that it is reported rather than skipped.
+---@param row string[]
+---@param found orrery.Layout
+---@return boolean
+local function is_data(row, found)
+  local first, words, numbers = 1, 0, 0
+  while found.numeric[first] == false do first = first + 1 end
+  for i, cell in ipairs(row) do
+    if source.is_numeric(cell) then
+      numbers = numbers + 1
+    elseif cell ~= "" and found.numeric[i] ~= false then
+      words = words + 1
+    end
+  end
+  if words == 0 then return numbers > 0 end
+  if #row ~= found.width or numbers == 0 then return false end
+  if source.is_numeric(row[first]) then return words < 2 or found.separator ~= cells.BLANKS end
+  local above = find_headers(found)
+  return above ~= nil and not source.is_numeric(above[#above]) and not row[first]:find "%a%a%a%a"
+end
+
+---@param file orrery.Source
+---@param wants_one boolean whether one column would do
+---@return orrery.Layout
+function layout.find(file, wants_one)
+  local lines = sample(file.text)
+  if not lines[1] then file:fault(nil, "it holds no numbers") end
+  local found = { separator = find_separator(file, lines, wants_one), preamble = {}, line = 1 }
+  found.width, found.numeric = typical_row(lines, found.separator)
+  for position, line in file.text:gmatch "()([^\n]*)\n" do
+    if not source.is_idle(line) then
+      local row = cells.of(cells.without_remark(line), found.separator)
+      local next_line = #row == 1 and found.width > 1 and file.text:match("^%s*([^\n]*)", position + #line + 1)
+      if is_data(row, found) and not (next_line and next_line:find "^[%a\"]") then
+        found.position, found.headers = position, find_headers(found)
+        return found
+      end
+    end
+    found.preamble[math.min(#found.preamble + 1, 1000)], found.line = line, found.line + 1
+  end
+  return file:fault(nil, "it holds no rows of numbers")
+end
+
+return layout

@@ -1,0 +1,65 @@
+-- The units that records come in.
+local units = {}
+
+local G = 9.80665
+local LENGTHS = { m = 1, cm = 0.01, mm = 0.001, ["in"] = 0.0254, inch = 0.0254, ft = 0.3048 }
+local ACCELERATIONS = { g = G, gs = G, ["g's"] = G, mg = G / 1000, ["%g"] = G / 100, gal = 0.01, gals = 0.01 }
+
+--- How many make a second, so that 40 ms divides to exactly 0.04.
+local PER_SECOND = {
+  s = 1, sec = 1, secs = 1, second = 1, seconds = 1, ms = 1e3, msec = 1e3, millis = 1e3, milliseconds = 1e3, us = 1e6,
+  ["µs"] = 1e6, ["μs"] = 1e6, microseconds = 1e6, ns = 1e9, nanoseconds = 1e9, min = 1 / 60, minutes = 1 / 60, h = 1 / 3600,
+}
+
+local PLAIN_SI = {}
+for name in ("- 1 m s kg n nm pa j w v a k hz rad m/s rad/s rad/s2 n/m ns/m"):gmatch "%S+" do PLAIN_SI[name] = true end
+
+--- One spelling for "cm/s²", "cm/sec/sec", "cm s^-2" and their like.
+---@param text string
+---@return string
+local function normal(text)
+  return (text:lower():gsub("²", "2"):gsub("⁻", "-"):gsub("·", ""):gsub("[%s^*.]", ""):gsub("/sec", "/s"):gsub("/s/s$", "/s2")
+    :gsub("s%-2$", "/s2"))
+end
+
+--- The factor to m/s^2, if it is a unit of acceleration.
+---@param text string
+---@return number?
+function units.acceleration(text)
+  local name = normal(text)
+  return ACCELERATIONS[name] or LENGTHS[name:match "^(%a+)/s2$"]
+end
+
+--- How many make a second, if it is a unit of time.
+---@param text string
+---@return number?
+function units.time(text)
+  return PER_SECOND[normal(text)]
+end
+
+--- Letter case tells mN from MN and nm from Nm, so only spellings that are SI in the usual case pass.
+---@param text string
+---@return boolean
+function units.is_plain_si(text)
+  return PLAIN_SI[normal(text)] == true and text ~= "nm"
+end
+
+--- The unit in a column's header: in brackets or, if it is a known one, at its end as in "acc_g" or "time / ms".
+---@param header string?
+---@return string?
+function units.in_header(header)
+  if not header then return nil end
+  local last
+  for inside in header:gmatch "[(%[]%s*([^()%[%]]-)%s*[)%]]" do
+    if units.acceleration(inside) or units.time(inside) then return inside end
+    last = inside ~= "" and inside or last
+  end
+  if last then return last end
+  for position in header:sub(1, 200):gmatch "[_/ ]()" do
+    local ending = header:sub(position)
+    local is_rate = header:sub(position - 1, position - 1) == "/" and header:sub(1, position - 1):find "[_ ]%a+/$"
+    if units.acceleration(ending) or units.time(ending) and not is_rate then return ending end
+  end
+end
+
+return units
