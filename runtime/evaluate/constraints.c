@@ -1,4 +1,6 @@
 /* Keeps a state on its constraints, and moves it along them. */
+#include <string.h>
+
 #include "evaluate/evaluate.h"
 #include "mechanics/linear.h"
 #include "mechanics/loops.h"
@@ -38,7 +40,13 @@ orr_status orr_end_step(orr_system *system, double time, double *y) {
 }
 
 void orr_begin_step(orr_system *system) {
-    orr_loops_begin_step(system->mechanism);
+    system->projects_stages = orr_loops_begin_step(system->mechanism);
+}
+
+orr_status orr_derivative_on_loops(orr_system *system, double time, const double *y, double *rates) {
+    memcpy(system->stage, y, (size_t)system->layout.size * sizeof *y);
+    ORR_TRY(orr_project(system, time, system->stage));
+    return orr_derivative(system, time, system->stage, rates);
 }
 
 void orr_retract(const orr_system *system, double *y, const double *v, double h) {

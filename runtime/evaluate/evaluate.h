@@ -8,6 +8,9 @@
  * of point sets are left to the method to check, with orr_blame. */
 orr_status orr_derivative(orr_system *system, double time, double *y, double *rates);
 
+/* orr_derivative at a projected copy of y. Near a singular position, only this is smooth in y. */
+orr_status orr_derivative_on_loops(orr_system *system, double time, const double *y, double *rates);
+
 /* Works the visited point out as far as a stage. */
 orr_status orr_realize(orr_system *system, orr_stage stage);
 

@@ -15,6 +15,9 @@ orr_status orr_allocate_state(orr_system *system) {
     layout->size = layout->positions + layout->velocities + layout->auxiliaries;
     system->state = ORR_NEW(&system->pool, layout->size, double);
     system->spare_rates = orr_alloc_raw(&system->pool, (size_t)layout->size, sizeof(double));
+    if (system->mechanism->loop_count > 0) {
+        system->stage = orr_alloc_raw(&system->pool, (size_t)layout->size, sizeof(double));
+    }
     system->read = orr_read;
     system->now.allowed = ORR_STAGE_REACTION;
     return orr_pool_failed(&system->pool) ? ORR_NO_MEMORY : ORR_OK;

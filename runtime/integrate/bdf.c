@@ -22,6 +22,7 @@ typedef struct {
     SUNMatrix jacobian; /* null for a large system */
     SUNLinearSolver solver;
     double *trial;     /* evaluation writes to its state, so CVODE's own are copied here */
+    double tolerance;  /* of the next step */
     int size;          /* of the state; CVODE's vectors have one idle entry if this is 0 */
     orr_status status; /* of the last evaluation or projection */
 } bdf;
@@ -53,6 +54,15 @@ static int find_rates(double time, N_Vector y, N_Vector rates, void *self) {
     bdf *method = self;
     copy_state(method, method->trial, numbers(y));
     return rates_at_trial(method, time, numbers(rates), false);
+}
+
+static int find_weights(N_Vector y, N_Vector weights, void *self) {
+    const bdf *method = self;
+    N_VAbs(y, weights);
+    N_VAddConst(weights, 1, weights);
+    N_VScale(method->tolerance, weights, weights);
+    N_VInv(weights, weights);
+    return 0;
 }
 
 /* change = J dy / step, by a forward difference to the trial state y + dy. */
@@ -147,7 +157,7 @@ static bool set_up(bdf *method) {
     N_VConst(0, method->y);
     void *cvode = method->cvode;
     return CVodeInit(cvode, find_rates, 0, method->y) == 0 && CVodeSetUserData(cvode, method) == 0 &&
-           CVodeSetMaxHnilWarns(cvode, -1) == 0 && CVodeSetMaxErrTestFails(cvode, MOST_FAILURES) == 0 &&
+           CVodeWFtolerances(cvode, find_weights) == 0 && CVodeSetMaxHnilWarns(cvode, -1) == 0 && CVodeSetMaxErrTestFails(cvode, MOST_FAILURES) == 0 &&
            CVodeSetMaxConvFails(cvode, MOST_FAILURES) == 0 && attach_linear_solver(method, length) &&
            CVodeSetProjFn(cvode, project) == 0 && CVodeSetProjErrEst(cvode, SUNFALSE) == 0 &&
            CVodeSetMaxNumProjFails(cvode, MOST_FAILURES) == 0;
@@ -181,7 +191,6 @@ static orr_status bdf_open(orr_stepper *stepper, void **self) {
 static void restart(bdf *method, const orr_system *system) {
     copy_state(method, numbers(method->y), system->state);
     CVodeReInit(method->cvode, system->time, method->y);
-    CVodeSStolerances(method->cvode, system->tolerance, system->tolerance);
     CVodeSetProjFrequency(method->cvode, orr_needs_projection(system));
 }
 
@@ -202,13 +211,14 @@ static orr_status diagnose(bdf *method, int flag) {
     return orr_blame_fastest(method->stepper);
 }
 
-static orr_status bdf_step(orr_stepper *stepper, void *self, const orr_step *step) {
-    bdf *method = self;
+static orr_status try_step(bdf *method, orr_stepper *stepper, const orr_step *step) {
     orr_system *system = stepper->system;
     if (step->history < ORR_KEEP_STATES) {
         restart(method, system);
     }
     orr_begin_step(system);
+    method->tolerance = orr_reachable_tolerance(system);
+    orr_clear_noise(system);
     CVodeSetMinStep(method->cvode, 0);
     CVodeSetMaxStep(method->cvode, step->size);
     CVodeSetMinStep(method->cvode, fmin(orr_least_step(system->time), step->size));
@@ -229,6 +239,12 @@ static orr_status bdf_step(orr_stepper *stepper, void *self, const orr_step *ste
     copy_state(method, system->state, numbers(method->y));
     system->time = end;
     return ORR_OK;
+}
+
+/* A step that has left a singular position is refused only once it is over, and CVODE cannot take it back. */
+static orr_status bdf_step(orr_stepper *stepper, void *self, const orr_step *step) {
+    orr_status status = try_step(self, stepper, step);
+    return status == ORR_RETRY ? try_step(self, stepper, &(orr_step){step->size, step->end, ORR_KEEP_NOTHING}) : status;
 }
 
 static orr_status bdf_interpolate(orr_stepper *stepper, void *self, double time, double *y) {

@@ -62,10 +62,24 @@ static inline double orr_input_time(const orr_stepper *stepper, double time) {
     return time < stepper->earliest ? stepper->earliest : time > stepper->latest ? stepper->latest : time;
 }
 
+static inline void orr_clear_noise(orr_system *system) {
+    system->noise = (orr_noise){.least = INFINITY};
+}
+
+/* No step can be more exact than its noise. One evaluation that is far noisier than the others is no excuse,
+ * since another step would miss that place. */
+static inline double orr_reachable_tolerance(const orr_system *system) {
+    double excused = 1e4 * system->noise.least;
+    double noise = system->noise.most < excused ? system->noise.most : excused;
+    return noise > system->tolerance ? noise : system->tolerance;
+}
+
 /* orr_derivative, as a method calls it. */
 static inline orr_status orr_evaluate(orr_stepper *stepper, double time, double *y, double *rates) {
     stepper->evaluations++;
-    return orr_derivative(stepper->system, orr_input_time(stepper, time), y, rates);
+    time = orr_input_time(stepper, time);
+    return stepper->system->projects_stages ? orr_derivative_on_loops(stepper->system, time, y, rates)
+                                            : orr_derivative(stepper->system, time, y, rates);
 }
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "integrate/crossing.h"
 #include "integrate/stages.h"
 #include "integrate/stall.h"
 
@@ -11,6 +12,7 @@ static const double SAFETY = 0.9, MOST_SHRINK = 0.2, MOST_GROWTH = 8;
 static const double STRETCH = 1.1;           /* how far a step may be stretched to reach a stop */
 static const double SMALLEST_TREND = 1e-2;   /* an error below this says nothing of the next one */
 static const double CHEAP_PAIR_ERROR = 1e-4; /* of the costly pair, below which the cheap one is tried */
+static const double NEAR_MISS = 2; /* the error of a step with a stage too near a singular position */
 enum { LEAST_PATIENCE = 4, MOST_PATIENCE = 256 };
 
 typedef struct {
@@ -19,6 +21,7 @@ typedef struct {
     double last_size, last_error; /* of the last step, if error control chose it; or 0 */
     int easy_steps;               /* in a row that reached a stop with little error */
     int patience;                 /* how many of those it takes to try the cheap pair */
+    bool is_near; /* whether the last step came near a singular position */
 } rk;
 
 static orr_status rk_open(orr_stepper *stepper, void **self) {
@@ -55,19 +58,27 @@ static orr_status choose_first_size(rk *method, orr_stepper *stepper, double roo
     return status == ORR_RETRY ? ORR_OK : status;
 }
 
-/* Tries the 8(5,3) pair. The error is in units of the tolerance; a step within it is made complete. */
-static orr_status try_costly_pair(orr_stages *stages, orr_stepper *stepper, double h, double end,
-                                  double *error) {
+/* Tries the 8(5,3) pair. The error is in units of the tolerance. */
+static orr_status try_costly_pair(orr_stages *stages, orr_stepper *stepper, double h, double *error) {
     orr_system *system = stepper->system;
     stages->tableau = &orr_dormand_prince_8;
+    orr_clear_noise(system);
     ORR_TRY(orr_stages_try(stages, stepper, h));
     double fine = scaled_norm(stages, system, stages->tableau->error);
     double rough = 0.1 * scaled_norm(stages, system, stages->tableau->rough_error);
-    *error = fine == 0 ? 0 : h * fine * fine / (sqrt(fine * fine + rough * rough) * system->tolerance);
-    if (isnan(*error)) {
-        ORR_TRY(orr_blame(system, stages->y1));
+    *error = fine == 0 ? 0 : h * fine * fine / (sqrt(fine * fine + rough * rough) * orr_reachable_tolerance(system));
+    return isnan(*error) ? orr_blame(system, stages->y1) : ORR_OK;
+}
+
+/* The estimate is made for smooth errors, and would hide the noise of one stage near a singular position. The
+ * interpolant's stages count too, whether or not a row will ask for them. */
+static orr_status complete_costly_pair(orr_stages *stages, orr_stepper *stepper, double end, double *error) {
+    ORR_TRY(orr_stages_end(stages, stepper, end));
+    if (orr_nears_singularity(&stepper->system->noise)) {
+        ORR_TRY(orr_stages_complete(stages, stepper));
+        *error = stepper->system->noise.most > orr_reachable_tolerance(stepper->system) ? NEAR_MISS : *error;
     }
-    return *error <= 1 ? orr_stages_end(stages, stepper, end) : ORR_OK;
+    return ORR_OK;
 }
 
 /* Tries to reach the stop with the 5(4) pair. Each failure doubles the wait before the next try. */
@@ -108,14 +119,36 @@ static void choose_next_size(rk *method, double h, double error, double most_gro
 static orr_status step_with_control(rk *method, orr_stepper *stepper, const orr_step *step) {
     orr_stages *stages = &method->stages;
     double room = step->end - stages->start, stretch = STRETCH, most_growth = MOST_GROWTH;
+    orr_crossing plan = {0};
+    bool may_plan = true;
     for (;;) {
         bool lands = room <= fmin(stretch * method->size, step->size);
         double h = lands ? room : fmin(fmin(method->size, step->size), room / 2), error = INFINITY;
         double end = lands ? step->end : stages->start + h;
-        orr_status status = try_costly_pair(stages, stepper, end - stages->start, end, &error);
+        stepper->system->projects_stages |= method->is_near;
+        orr_status status = try_costly_pair(stages, stepper, end - stages->start, &error);
+        bool is_near = orr_nears_singularity(&stepper->system->noise);
+        if (is_near && !stepper->system->projects_stages) {
+            stepper->rejected++;
+            method->is_near = true;
+            continue;
+        }
+        if (status == ORR_OK && may_plan &&
+            orr_plan_crossing(&stepper->system->noise, stages->start, h, error > 1 ? 0.8 * h : h, &plan)) {
+            stepper->rejected++;
+            method->size = plan.approach > 0 ? plan.approach : plan.across;
+            stretch = 1;
+            may_plan = false;
+            continue;
+        }
+        if (status == ORR_OK && error <= 1) {
+            status = complete_costly_pair(stages, stepper, end, &error);
+        }
         if (status == ORR_OK && error <= 1) {
             choose_next_size(method, h, error, most_growth);
-            method->easy_steps = lands && error < CHEAP_PAIR_ERROR ? method->easy_steps + 1 : 0;
+            method->size = h == plan.approach ? plan.across : method->size;
+            method->is_near = is_near || !may_plan;
+            method->easy_steps = lands && error < CHEAP_PAIR_ERROR && !stepper->system->projects_stages ? method->easy_steps + 1 : 0;
             orr_stages_accept(stages, stepper->system, end);
             return ORR_OK;
         }
@@ -128,6 +161,7 @@ static orr_status step_with_control(rk *method, orr_stepper *stepper, const orr_
             return status == ORR_OK ? orr_blame_fastest(stepper) : status;
         }
         stretch = most_growth = 1;
+        may_plan = true;
         orr_begin_step(stepper->system);
     }
 }

@@ -65,6 +65,10 @@ orr_status orr_stages_end(orr_stages *stages, orr_stepper *stepper, double end) 
     return orr_evaluate(stepper, end, stages->y1, orr_slope(stages, stages->known++));
 }
 
+orr_status orr_stages_complete(orr_stages *stages, orr_stepper *stepper) {
+    return evaluate_stages(stages, stepper, stages->tableau->all_stages);
+}
+
 void orr_stages_accept(const orr_stages *stages, orr_system *system, double end) {
     memcpy(system->state, stages->y1, stages->bytes);
     system->time = end;
@@ -98,7 +102,7 @@ static void interpolant_at(const orr_tableau *tableau, double x, orr_term *sum) 
 orr_status orr_stages_interpolate(orr_stepper *stepper, void *self, double time, double *y) {
     orr_stages *stages = self;
     if (time > stages->start) {
-        ORR_TRY(evaluate_stages(stages, stepper, stages->tableau->all_stages));
+        ORR_TRY(orr_stages_complete(stages, stepper));
     }
     orr_terms sum;
     interpolant_at(stages->tableau, (time - stages->start) / stages->h, sum);

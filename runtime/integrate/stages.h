@@ -50,6 +50,9 @@ orr_status orr_stages_try(orr_stages *stages, orr_stepper *stepper, double h);
 /* Projects y1 and, if the tableau has a stage there, evaluates it. */
 orr_status orr_stages_end(orr_stages *stages, orr_stepper *stepper, double end);
 
+/* Evaluates the stages that only the interpolant needs. */
+orr_status orr_stages_complete(orr_stages *stages, orr_stepper *stepper);
+
 /* Makes y1 the system's last good state. */
 void orr_stages_accept(const orr_stages *stages, orr_system *system, double end);
 

@@ -60,7 +60,7 @@ void orr_basis_solve(const orr_row_basis *basis, double *residual, double dampin
     for (int k = 0; k < basis->rank; k++) {
         int chosen = basis->order[k];
         double pivot = weights_of(basis, chosen)[k];
-        double amount = -residual[chosen] * pivot / (pivot * pivot + damping * damping);
+        double amount = -residual[chosen] * (pivot > damping ? 1 / pivot : pivot / (damping * damping));
         orr_accumulate(x, amount, orr_basis_row(basis, chosen), basis->columns);
         for (int i = k; i < basis->rows; i++) {
             residual[basis->order[i]] += amount * weights_of(basis, basis->order[i])[k];

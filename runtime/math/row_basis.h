@@ -41,7 +41,7 @@ void orr_basis_begin(orr_row_basis *basis);
 void orr_basis_extend(orr_row_basis *basis, int candidates, int most, double threshold);
 
 /* The shortest x that makes the chosen rows of A x + residual zero; the others' entries of `residual` become
- * what is left in them. Pivots near `damping` or below are given less than their due. */
+ * what is left in them. Pivots below `damping` are given less than their due. */
 void orr_basis_solve(const orr_row_basis *basis, double *residual, double damping, double *x);
 
 /* Removes from x its part in the span of the chosen rows. */

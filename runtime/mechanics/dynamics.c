@@ -83,6 +83,17 @@ static void write_position_rates(const orr_mechanism *m, const double *q, const 
     }
 }
 
+static void note_noise(orr_system *system, double noise) {
+    if (noise > system->noise.most) {
+        system->noise.most = noise;
+        system->noise.time_of_most = system->now.time;
+    }
+    if (noise < system->noise.least) {
+        system->noise.least = noise;
+        system->noise.time_of_least = system->now.time;
+    }
+}
+
 orr_status orr_mechanism_accelerate(orr_system *system) {
     orr_mechanism *m = system->mechanism;
     for (int i = 0; i < m->drive_count && !m->drives_held; i++) {
@@ -102,7 +113,7 @@ orr_status orr_mechanism_accelerate(orr_system *system) {
     m->tree_kernel->articulate(m);
     m->tree_kernel->accelerate(m, &m->actual, udot);
     if (m->loop_count > 0) {
-        m->loop_kernel->factorize(m);
+        note_noise(system, m->loop_kernel->factorize(m));
         m->loop_kernel->constrain(m, &m->actual, udot);
     }
     return ORR_OK;

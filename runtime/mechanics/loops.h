@@ -10,6 +10,10 @@
 /* Rows 0 to 2 turn and rows 3 to 5 slide; a rod has only the last. */
 enum { ORR_LOOP_ROWS = 6, ORR_FIRST_SLIDING_ROW = 3 };
 
+/* A row's pivot is the distance, in radians or lengths of its cluster, from a singular position. Rounding
+ * grows there as its inverse square, so within this distance the row fades out (docs/theory.md). */
+#define ORR_SINGULAR_DISTANCE 1e-5
+
 typedef struct orr_loop {
     orr_pose end[2];                   /* the two frames that must meet, each in its link */
     orr_vec3 point[2];                 /* their origins now, each from its link's origin */
@@ -36,6 +40,9 @@ typedef struct orr_cluster {
     int *active, rank; /* the independent rows, for this step */
     int *next_active, next_rank;
     double least_pivot; /* of those, at the last good state: small near a singular position */
+    double pivot_scale; /* from the least pivot of J M^-1 J' to the square of that one; 0 until it is known */
+    bool is_at_choice;  /* the next factorisation is where the rows were chosen, and so gives that scale */
+    double rounding;    /* of its coordinates */
     bool *is_dependent; /* for each free link, from orr_loops_mark_dependent */
 
     orr_row_basis basis;
@@ -51,8 +58,9 @@ typedef struct orr_loop_kernel {
     /* Turns efforts along the cut joints' free coordinates into loads on the tree. */
     void (*spread_efforts)(const orr_mechanism *m, const double *efforts, orr_spatial *loads);
 
-    /* After the inward pass: factorises each cluster's J M^-1 J'. */
-    void (*factorize)(const orr_mechanism *m);
+    /* After the inward pass: factorises each cluster's J M^-1 J'. Returns the error that rounding puts into
+     * a step's rates here. */
+    double (*factorize)(const orr_mechanism *m);
 
     /* Corrects the tree's response, and its accelerations, so that the loops stay closed. Only the actual
      * response has bias accelerations. */
@@ -119,7 +127,8 @@ orr_status orr_loops_prepare(orr_system *system);
 
 /* projection.c. With `choose`, also picks the rows that orr_loops_begin_step makes active. */
 orr_status orr_loops_project(orr_system *system, double time, double *y, bool choose);
-void orr_loops_begin_step(const orr_mechanism *m);
+/* Returns whether some loop is near a singular position. */
+bool orr_loops_begin_step(const orr_mechanism *m);
 bool orr_loops_explain_stall(orr_system *system);
 
 /* How far, over its length, a loop may be open in the rows that the others imply. */

@@ -124,9 +124,10 @@ static double form_matrix(const orr_mechanism *m, const orr_cluster *cluster) {
     return largest;
 }
 
-/* L D L' in place, with 1/D on the diagonal. At a singular position a constraint's pivot is only rounding,
- * so it is kept from falling below that; the row is then soft for an instant. */
-static void decompose(const orr_cluster *cluster, double least) {
+/* L D L' in place, with 1/D on the diagonal. A constraint's pivot is kept from falling below `least`, which
+ * makes its row soft. Returns the least that one would have been. */
+static double decompose(const orr_cluster *cluster, double least) {
+    double lowest = INFINITY;
     for (int k = 0; k < cluster->rank + cluster->virtual_count; k++) {
         double *row = factor_row(cluster, k), pivot = row[k];
         for (int j = 0; j < k; j++) {
@@ -139,18 +140,39 @@ static void decompose(const orr_cluster *cluster, double least) {
         }
         if (k < cluster->rank) {
             bool turns = cluster->rows[cluster->active[k]].row < ORR_FIRST_SLIDING_ROW;
-            double floor = turns ? least / (cluster->length * cluster->length) : least;
-            pivot = pivot > floor ? pivot : floor;
+            double scale = turns ? cluster->length * cluster->length : 1;
+            lowest = pivot * scale < lowest ? pivot * scale : lowest;
+            pivot = pivot * scale > least ? pivot : least / scale;
         }
         row[k] = pivot != 0 ? 1 / pivot : 0;
     }
+    return lowest;
 }
 
-static void factorize(const orr_mechanism *m) {
-    for (int i = 0; i < m->cluster_count; i++) {
-        find_influences(m, &m->clusters[i]);
-        decompose(&m->clusters[i], 1e-15 * form_matrix(m, &m->clusters[i]));
+/* The square of the distance from a singular position, as far as that is known. */
+static double factorize_cluster(const orr_mechanism *m, orr_cluster *cluster) {
+    const double fading = ORR_SINGULAR_DISTANCE * ORR_SINGULAR_DISTANCE;
+    find_influences(m, cluster);
+    double least = 1e-15 * form_matrix(m, cluster);
+    if (cluster->pivot_scale > 0 && least * cluster->pivot_scale < fading) {
+        least = fading / cluster->pivot_scale;
     }
+    double lowest = decompose(cluster, least);
+    if (cluster->is_at_choice && cluster->rank > 0 && lowest > 0) {
+        cluster->pivot_scale = cluster->least_pivot * cluster->least_pivot / lowest;
+    }
+    cluster->is_at_choice = false;
+    double square = cluster->pivot_scale > 0 ? lowest * cluster->pivot_scale : 1;
+    return square > fading ? square : fading;
+}
+
+static double factorize(const orr_mechanism *m) {
+    double noise = 0;
+    for (int i = 0; i < m->cluster_count; i++) {
+        double own = m->clusters[i].rounding / factorize_cluster(m, &m->clusters[i]);
+        noise = own > noise ? own : noise;
+    }
+    return noise;
 }
 
 /* The second end's angular acceleration and its origin's acceleration, less the first's. */

@@ -1,5 +1,6 @@
 /* Puts positions and velocities back on the loops by the least change of the free coordinates, and decides
  * which rows are independent. Rows and columns are scaled by the cluster's length, so masses play no part. */
+#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,9 +9,8 @@
 #include "mechanics/tree.h"
 
 /* A row is independent if this much of it is left after the others. A rank once found is kept, so that
- * passing through a singular position drops nothing; there the damping keeps rounding from being amplified.
- */
-static const double INDEPENDENT = 1e-6, DAMPING = 1e-8;
+ * passing through a singular position drops nothing. */
+static const double INDEPENDENT = 1e-6, VANISHED = 1e-8, NEAR = 0.02;
 
 enum { MOST_ITERATIONS = 12 };
 
@@ -71,7 +71,7 @@ static double largest_residual(const orr_cluster *cluster, int first, int end) {
 
 /* Leaves in m->step the change that cancels the residual; the cut joints take up what the tree leaves. */
 static void solve(const orr_mechanism *m, const orr_cluster *cluster) {
-    orr_basis_solve(&cluster->basis, cluster->residual, DAMPING, cluster->correction);
+    orr_basis_solve(&cluster->basis, cluster->residual, ORR_SINGULAR_DISTANCE, cluster->correction);
     for (int k = 0; k < cluster->link_count; k++) {
         int i = cluster->links[k];
         const orr_link *link = &m->links[i];
@@ -150,6 +150,15 @@ static orr_status close_positions(orr_system *system, orr_cluster *cluster, doub
     return ORR_RETRY;
 }
 
+static double rounding_of(const orr_mechanism *m, const orr_cluster *cluster, const double *q) {
+    double largest = 1;
+    for (int k = 0; k < cluster->free_count; k++) {
+        int i = cluster->free_links[k];
+        largest = fmax(largest, fabs(q[m->links[i].q]) / scale_of(m, cluster, i));
+    }
+    return 100 * DBL_EPSILON * largest;
+}
+
 static double fastest_rate(const orr_mechanism *m, const orr_cluster *cluster, const double *rates) {
     double fastest = 0;
     for (int k = 0; k < cluster->link_count; k++) {
@@ -164,6 +173,7 @@ static bool choose_rows(orr_cluster *cluster) {
     const orr_row_basis *basis = &cluster->basis;
     bool has_grown = basis->rank > cluster->next_rank;
     cluster->least_pivot = basis->rank < cluster->next_rank ? 0 : basis->least_pivot;
+    cluster->is_at_choice = !has_grown && cluster->least_pivot > 1e3 * ORR_SINGULAR_DISTANCE;
     if (basis->rank >= cluster->next_rank) {
         cluster->next_rank = basis->rank;
         memcpy(cluster->next_active, basis->order, (size_t)basis->rank * sizeof(int));
@@ -192,6 +202,8 @@ static orr_status project_cluster(orr_system *system, orr_cluster *cluster, doub
         return stays_open(system, cluster, time);
     }
 
+    cluster->rounding = rounding_of(m, cluster, y);
+
     /* A step that left a singular position lacked a row, and is taken again with it. */
     bool repeat = choose_rows(cluster) && system->can_retry && time != system->time;
     return repeat ? stays_open(system, cluster, time) : ORR_OK;
@@ -205,12 +217,15 @@ orr_status orr_loops_project(orr_system *system, double time, double *y, bool ch
     return ORR_OK;
 }
 
-void orr_loops_begin_step(const orr_mechanism *m) {
+bool orr_loops_begin_step(const orr_mechanism *m) {
+    bool is_near = false;
     for (int i = 0; i < m->cluster_count; i++) {
         orr_cluster *cluster = &m->clusters[i];
         cluster->rank = cluster->next_rank;
         memcpy(cluster->active, cluster->next_active, (size_t)cluster->rank * sizeof(int));
+        is_near |= cluster->least_pivot < NEAR;
     }
+    return is_near;
 }
 
 bool orr_loops_explain_stall(orr_system *system) {
@@ -270,7 +285,7 @@ void orr_loops_mark_dependent(const orr_mechanism *m, bool *is_free) {
     for (int i = 0; i < m->cluster_count; i++) {
         orr_cluster *cluster = &m->clusters[i];
         form_jacobian(m, cluster);
-        orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, DAMPING);
+        orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, VANISHED);
         pick_dependent_columns(cluster);
         for (int j = 0; j < cluster->free_count; j++) {
             is_free[m->links[cluster->free_links[j]].u] = !cluster->is_dependent[j];
@@ -291,7 +306,7 @@ void orr_loops_complete(const orr_mechanism *m, double *v) {
                 row[j] = cluster->is_dependent[j] ? row[j] : 0;
             }
         }
-        orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, DAMPING);
+        orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, VANISHED);
         solve(m, cluster);
         add_step(m, cluster, v);
     }

@@ -50,6 +50,13 @@ typedef struct {
     double mu;        /* m^3/s^2; zero under uniform gravity */
 } orr_gravity;
 
+/* The error that rounding puts into a step, over the evaluations since a method last cleared this. It is
+ * large only near a linkage's singular position. */
+typedef struct {
+    double least, most;
+    double time_of_least, time_of_most;
+} orr_noise;
+
 typedef struct orr_system orr_system;
 
 struct orr_system {
@@ -61,6 +68,9 @@ struct orr_system {
     double time, *state; /* the last good step */
     double *spare_rates; /* for readers that bring no room of their own; untouched until then */
     double tolerance;
+    orr_noise noise;
+    bool projects_stages; /* whether a method's trial states are put on the loops before they are evaluated */
+    double *stage;        /* room for that */
     bool can_retry;   /* whether the method can take a step again */
     bool in_jacobian; /* a user routine's `dflag` */
     uint64_t changes; /* counts the commands that changed a value; an integrator restarts when it moves */
