@@ -12,7 +12,7 @@ enum { ORR_LOOP_ROWS = 6, ORR_FIRST_SLIDING_ROW = 3 };
 
 /* A row's pivot is the distance, in radians or lengths of its cluster, from a singular position. Rounding
  * grows there as its inverse square, so within this distance the row fades out (docs/theory.md). */
-#define ORR_SINGULAR_DISTANCE 1e-5
+#define ORR_SINGULAR_DISTANCE 1e-4
 
 typedef struct orr_loop {
     orr_pose end[2];                   /* the two frames that must meet, each in its link */

@@ -173,7 +173,7 @@ static bool choose_rows(orr_cluster *cluster) {
     const orr_row_basis *basis = &cluster->basis;
     bool has_grown = basis->rank > cluster->next_rank;
     cluster->least_pivot = basis->rank < cluster->next_rank ? 0 : basis->least_pivot;
-    cluster->is_at_choice = !has_grown && cluster->least_pivot > 1e3 * ORR_SINGULAR_DISTANCE;
+    cluster->is_at_choice = !has_grown && cluster->least_pivot > NEAR;
     if (basis->rank >= cluster->next_rank) {
         cluster->next_rank = basis->rank;
         memcpy(cluster->next_active, basis->order, (size_t)basis->rank * sizeof(int));
