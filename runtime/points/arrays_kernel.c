@@ -1,12 +1,30 @@
 #include "points/arrays.h"
 
-static double dot(int n, const double *a, const double *b) {
+/* Sums run in this many lanes, so that no addition waits for the one before. */
+enum { LANES = 16 };
+
+#define EACH_LANE _Pragma("GCC unroll 16") for (int lane = 0; lane < LANES; lane++)
+
+ORR_INLINE double total(const double *sums) {
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < n; i++) {
-        sum += a[i] * b[i];
+    EACH_LANE {
+        sum += sums[lane];
     }
     return sum;
+}
+
+static double dot(int n, const double *a, const double *b) {
+    double sums[LANES] = {0}, rest = 0;
+    ptrdiff_t i = 0;
+    for (; i + LANES <= n; i += LANES) {
+        EACH_LANE {
+            sums[lane] += a[i + lane] * b[i + lane];
+        }
+    }
+    for (; i < n; i++) {
+        rest += a[i] * b[i];
+    }
+    return total(sums) + rest;
 }
 
 static void add_scaled(int n, double *y, const double *x, double s) {
@@ -63,12 +81,14 @@ static void advance_alike(int n, double *x, double *v, double a, double h) {
     }
 }
 
+/* Block by block, so that the second pass finds r in the nearest cache. */
 static double descend(int n, double *r, const double *Ap, double alpha) {
+    enum { BLOCK = 1024 };
     double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < n; i++) {
-        r[i] -= alpha * Ap[i];
-        sum += r[i] * r[i];
+    for (int first = 0; first < n; first += BLOCK) {
+        int count = n - first < BLOCK ? n - first : BLOCK;
+        add_scaled(count, r + first, Ap + first, -alpha);
+        sum += dot(count, r + first, r + first);
     }
     return sum;
 }

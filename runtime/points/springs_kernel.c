@@ -47,6 +47,19 @@ ORR_INLINE void pull_second_ends(double *f, ends at, int count, const pulls *kep
     }
 }
 
+/* Ends that are this many points apart share no vector, nor a store that is still under way. */
+enum { FAR_APART = 32 };
+
+ORR_INLINE void pull_both_ends(double *f, ends at, int k, triple pull) {
+    double *a = f + at.a + k, *b = f + at.b + k;
+    a[0] += pull.x;
+    b[0] -= pull.x;
+    a[at.stride] += pull.y;
+    b[at.stride] -= pull.y;
+    a[2 * at.stride] += pull.z;
+    b[2 * at.stride] -= pull.z;
+}
+
 typedef struct {
     double inverse_length, tension_per_length;
     double stiffness; /* zero while it is slack */
@@ -108,6 +121,12 @@ static void linearize(const orr_springs *shared, const double *x, const double *
 }
 
 /* Finding d again from the positions costs less than reading it from a cache three times their size. */
+ORR_INLINE triple change_of_pull(const double *x, const double *dx, ends at, int k, double along, double across) {
+    triple d = difference(x, at, k), e = difference(dx, at, k);
+    double s = along * dot(d, e);
+    return (triple){s * d.x + across * e.x, s * d.y + across * e.y, s * d.z + across * e.z};
+}
+
 static void add_dforce(const orr_springs *springs, const double *x, double factor, const double *dx,
                        double *df) {
     pulls kept;
@@ -115,12 +134,16 @@ static void add_dforce(const orr_springs *springs, const double *x, double facto
         orr_spring_run run = springs->runs[r];
         ends at = ends_of(springs, run);
         const double *along = springs->along + run.first, *across = springs->across + run.first;
+        if (run.b - run.a >= FAR_APART) {
+#pragma omp simd safelen(4)
+            for (int k = 0; k < run.count; k++) {
+                pull_both_ends(df, at, k, change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]));
+            }
+            continue;
+        }
 #pragma omp simd
         for (int k = 0; k < run.count; k++) {
-            triple d = difference(x, at, k), e = difference(dx, at, k);
-            double s = factor * along[k] * dot(d, e), t = factor * across[k];
-            pull_first_end(df, at, k, (triple){s * d.x + t * e.x, s * d.y + t * e.y, s * d.z + t * e.z},
-                           &kept);
+            pull_first_end(df, at, k, change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]), &kept);
         }
         pull_second_ends(df, at, run.count, &kept);
     }
