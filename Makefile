@@ -10,7 +10,7 @@ LUA_LIBS ?= $(shell pkg-config --silence-errors --libs $(LUA_PACKAGE))
 VERSION := $(shell sed -n 's/^return "\(.*\)"/\1/p' lua/orrery/version.lua)
 
 SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp-simd -Wall -Wextra -Wno-psabi -Iruntime \
-	$(LUA_CFLAGS) $(CPPFLAGS)
+	-DORR_VERSION=\"$(VERSION)\" $(LUA_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -MMD -MP $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
 LIBS = -lsundials_cvode -lsundials_nvecserial -lm
@@ -32,6 +32,11 @@ endif
 
 PROGRAM := $(BUILD)/bin/orrery
 MODULE := $(BUILD)/lib/lua/5.4/orrery/core.so
+EDITOR_MODULE := $(BUILD)/lib/lua/5.4/orrery/editor.so
+
+# The number rises only with a change that would break a host that is already built.
+SONAME := liborrery.so.0
+LIBRARY := $(BUILD)/lib/$(SONAME)
 
 # The program reads bytecode, to start sooner; stock Lua and editors read the source beside it.
 LUA_FILES := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(sort $(shell find lua -type f ! -name '.*')))
@@ -40,7 +45,7 @@ BYTECODE := $(patsubst %.lua,%.luac,$(filter %.lua,$(LUA_FILES)))
 .PHONY: all clean
 .DELETE_ON_ERROR:
 
-all: $(LUA_FILES) $(BYTECODE) $(MODULE) $(PROGRAM)
+all: $(LUA_FILES) $(BYTECODE) $(MODULE) $(EDITOR_MODULE) $(PROGRAM) $(LIBRARY)
 
 clean:
 	rm -rf $(BUILD)
@@ -62,6 +67,17 @@ $(PROGRAM): $(call objects,$(PROGRAM_SOURCES)) $(CORE)
 $(MODULE): $(CORE)
 	@mkdir -p $(@D)
 	@$(LINK) -shared $^ $(LIBS) -o $@
+
+$(EDITOR_MODULE): $(call objects,$(EDITOR_SOURCES))
+	@mkdir -p $(@D)
+	@$(LINK) -shared $^ -ledit -o $@
+
+$(LIBRARY): $(call objects,$(LIBRARY_SOURCES)) $(CORE)
+	@mkdir -p $(@D)
+	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script=make/library.map $^ $(LIBS) $(LUA_LIBS) -o $@
+	@ln -sf $(SONAME) $(@D)/liborrery.so
+
+$(call objects,$(LIBRARY_SOURCES)): lua/orrery/version.lua
 
 $(BUILD)/share/lua/5.4/%.luac: lua/%.lua | $(BUILD)/obj/packages-found
 	@mkdir -p $(@D)

@@ -8,6 +8,7 @@ local values = require "orrery.values"
 local model = {}
 
 ---@class orrery.Model
+---@field public table what a script holds
 ---@field title string?
 ---@field where string?
 ---@field names string[] in the order of their assignment
@@ -201,6 +202,7 @@ function model.new(title)
     experiment = {},
   }
   local self = setmetatable({ [RECORD] = record }, Model)
+  record.public = self
   self.world = component.definitions.World.new()
   return self
 end

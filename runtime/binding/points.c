@@ -3,13 +3,13 @@
 
 #include "points/set.h"
 
-static orr_set *check_set(lua_State *L, const orr_system *system) {
+static orr_point_set *check_set(lua_State *L, const orr_system *system) {
     int index = orr_check_index(L, 2);
     luaL_argcheck(L, system->points && index >= 0 && index < system->points->count, 2, "no such set");
     return &system->points->sets[index];
 }
 
-static int check_point(lua_State *L, const orr_set *set, lua_Integer point) {
+static int check_point(lua_State *L, const orr_point_set *set, lua_Integer point) {
     if (point < 0 || point >= set->count) {
         luaL_error(L, "there is no point %I", point);
     }
@@ -43,7 +43,7 @@ static void read_grid(lua_State *L, int table, orr_grid *grid) {
     }
 }
 
-static void fix_points(lua_State *L, int table, orr_pool *pool, orr_set *set) {
+static void fix_points(lua_State *L, int table, orr_pool *pool, orr_point_set *set) {
     int count, *fixed = orr_field_integer_list(L, table, "fixed", 0, pool, &count);
     for (int k = 0; k < count; k++) {
         orr_set_fix(set, check_point(L, set, fixed[k]));
@@ -57,7 +57,7 @@ static int add_set(lua_State *L) {
     orr_system *system = orr_check_idle(L)->system;
     orr_pool *pool = &system->pool;
     luaL_checktype(L, 2, LUA_TTABLE);
-    orr_set *set = orr_add_set(system, (orr_template)orr_field_option(L, 2, "template", templates),
+    orr_point_set *set = orr_add_set(system, (orr_template)orr_field_option(L, 2, "template", templates),
                                orr_field_integer(L, 2, "count"), orr_field_index(L, 2, "owner"));
     orr_check_memory(L, pool);
     set->start_positions = optional_numbers(L, 2, "positions", pool, set->count * set->position_width);
@@ -73,7 +73,7 @@ static int add_set(lua_State *L) {
 /* weigh_set(set, { mean =, masses =, moments = }) */
 static int weigh_set(lua_State *L) {
     orr_system *system = orr_check_idle(L)->system;
-    orr_set *set = check_set(L, system);
+    orr_point_set *set = check_set(L, system);
     luaL_checktype(L, 3, LUA_TTABLE);
     double moments[3];
     bool has_moments = has_field(L, 3, "moments");
@@ -88,7 +88,7 @@ static int weigh_set(lua_State *L) {
 /* join_point(set, point, port) */
 static int join_point(lua_State *L) {
     orr_system *system = orr_check_idle(L)->system;
-    orr_set *set = check_set(L, system);
+    orr_point_set *set = check_set(L, system);
     orr_set_join(system, set, check_point(L, set, luaL_checkinteger(L, 3)), orr_check_index(L, 4));
     orr_check_memory(L, &system->pool);
     return 0;
@@ -98,7 +98,7 @@ static int join_point(lua_State *L) {
 static int write_points(lua_State *L) {
     static const char *const kinds[] = {"position", "velocity", NULL};
     orr_system *system = orr_check_idle(L)->system;
-    const orr_set *set = check_set(L, system);
+    const orr_point_set *set = check_set(L, system);
     bool is_position = luaL_checkoption(L, 3, NULL, kinds) == 0;
     int first = check_point(L, set, luaL_checkinteger(L, 4));
     luaL_checktype(L, 5, LUA_TTABLE);

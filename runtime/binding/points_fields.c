@@ -18,18 +18,18 @@ static const orr_force *visit_field(lua_State *L, orr_box *box) {
 }
 
 /* Where the k-th entry of a flat list is in one of the set's arrays, and the reverse. */
-static int slot_of(const orr_set *set, int k) {
+static int slot_of(const orr_point_set *set, int k) {
     return orr_slot(set, k / set->width, k % set->width);
 }
 
-static int entry_of(const orr_set *set, int slot) {
+static int entry_of(const orr_point_set *set, int slot) {
     return slot % set->count * set->width + slot / set->count;
 }
 
 int orr_field_force(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     const orr_force *field = visit_field(L, box);
-    const orr_set *set = orr_set_of(box->system, field);
+    const orr_point_set *set = orr_set_of(box->system, field);
     int count = set->count * set->width;
     lua_createtable(L, count, 0);
     orr_points_begin_forces(box->system);
@@ -51,7 +51,7 @@ int orr_field_dforce(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     luaL_checktype(L, 3, LUA_TTABLE);
     const orr_force *field = visit_field(L, box);
-    const orr_set *set = orr_set_of(box->system, field);
+    const orr_point_set *set = orr_set_of(box->system, field);
     double *dx = push_velocities(L, box->system), *df = push_velocities(L, box->system);
     int count = set->count * set->width;
     for (int k = 0; k < count; k++) {
@@ -73,7 +73,7 @@ int orr_field_dforce(lua_State *L) {
 /* Counts entries and, once there is a list with room for them on top of the stack, stores them. */
 typedef struct {
     lua_State *L; /* null while counting */
-    const orr_set *set;
+    const orr_point_set *set;
     int length;
 } collector;
 

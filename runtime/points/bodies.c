@@ -2,23 +2,23 @@
 
 #include "math/rotation.h"
 
-static orr_mat3 axes_of(const orr_set *set, const double *x, int body) {
+static orr_mat3 axes_of(const orr_point_set *set, const double *x, int body) {
     double q[4];
     orr_gather(set, x, body, ORR_TURN, 4, q);
     return orr_quaternion_matrix(q);
 }
 
-static orr_vec3 moments_of(const orr_set *set, int body) {
+static orr_vec3 moments_of(const orr_point_set *set, int body) {
     const orr_weights *moment = &set->weights[ORR_TURN];
     return orr_vec(orr_weight(&moment[0], body), orr_weight(&moment[1], body), orr_weight(&moment[2], body));
 }
 
-orr_vec3 orr_body_momentum(const orr_set *set, const double *x, int body, orr_vec3 w) {
+orr_vec3 orr_body_momentum(const orr_point_set *set, const double *x, int body, orr_vec3 w) {
     orr_mat3 R = axes_of(set, x, body);
     return orr_apply(&R, orr_times(moments_of(set, body), orr_unapply(&R, w)));
 }
 
-void orr_bodies_accelerate(const orr_set *set, const double *x, const double *v, double *a) {
+void orr_bodies_accelerate(const orr_point_set *set, const double *x, const double *v, double *a) {
     for (int i = 0; i < set->count; i++) {
         orr_mat3 R = axes_of(set, x, i);
         orr_vec3 torque = orr_vec(orr_set_load(set, i, ORR_TURN), orr_set_load(set, i, ORR_TURN + 1),
@@ -31,7 +31,7 @@ void orr_bodies_accelerate(const orr_set *set, const double *x, const double *v,
     }
 }
 
-void orr_bodies_turn_rates(const orr_set *set, const double *x, const double *v, double *x_rates) {
+void orr_bodies_turn_rates(const orr_point_set *set, const double *x, const double *v, double *x_rates) {
     for (int i = 0; i < set->count; i++) {
         double q[4], rate[4];
         orr_vec3 w = orr_body_spin(set, v, i);
@@ -41,7 +41,7 @@ void orr_bodies_turn_rates(const orr_set *set, const double *x, const double *v,
     }
 }
 
-void orr_bodies_turn(const orr_set *set, double *x, const double *v, double h) {
+void orr_bodies_turn(const orr_point_set *set, double *x, const double *v, double h) {
     for (int i = 0; i < set->count; i++) {
         double q[4];
         orr_vec3 rotation = orr_scale(orr_body_spin(set, v, i), h);

@@ -2,7 +2,7 @@
 #include "mechanics/ports.h"
 #include "points/fields.h"
 
-static int loaded_count(const orr_set *set, const orr_force *field) {
+static int loaded_count(const orr_point_set *set, const orr_force *field) {
     return field->integer_count > 0 ? field->integer_count : set->count;
 }
 
@@ -10,12 +10,12 @@ static int loaded_point(const orr_force *field, int k) {
     return field->integer_count > 0 ? field->integers[k] : k;
 }
 
-static const double *load_of(const orr_set *set, const orr_force *field, int k) {
+static const double *load_of(const orr_point_set *set, const orr_force *field, int k) {
     return field->number_count == set->width ? field->numbers : &field->numbers[(ptrdiff_t)k * set->width];
 }
 
 static orr_status load_points(orr_system *system, const orr_force *field) {
-    orr_set *set = orr_set_of(system, field);
+    orr_point_set *set = orr_set_of(system, field);
     if (field->integer_count == 0 && field->number_count == set->width) {
         for (int c = 0; c < set->width; c++) {
             set->shared_load[c] += field->numbers[c];
@@ -34,7 +34,7 @@ static orr_status load_points(orr_system *system, const orr_force *field) {
 /* The first three numbers of a load pair with those of a position: a force, or a Rigid2's force and
  * torque. A torque in space has no potential. */
 static double points_potential(orr_system *system, const orr_force *field) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     const double *x = orr_set_positions(set, system->now.y);
     double energy = 0;
     for (int k = 0; k < loaded_count(set, field); k++) {

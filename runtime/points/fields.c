@@ -10,7 +10,7 @@ const orr_force_type *const orr_field_types[] = {
     NULL,
 };
 
-void orr_add_block(const orr_set *set, const orr_entries *entries, int row_point, int column_point,
+void orr_add_block(const orr_point_set *set, const orr_entries *entries, int row_point, int column_point,
                    orr_vec3 u, double along, double across) {
     for (int r = 0; r < 3; r++) {
         for (int c = 0; c < 3; c++) {

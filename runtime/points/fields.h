@@ -23,7 +23,7 @@ extern const orr_force_type orr_mesh_field, orr_grid_field;
 
 /* Hands over the block `across I + along u u'` of a Vec3 set's matrix, at the rows of one point and the
  * columns of another. */
-void orr_add_block(const orr_set *set, const orr_entries *entries, int row_point, int column_point,
+void orr_add_block(const orr_point_set *set, const orr_entries *entries, int row_point, int column_point,
                    orr_vec3 u, double along, double across);
 
 #endif

@@ -5,7 +5,7 @@
 static const double FULL_TURN = 6.283185307179586477;
 
 /* Writes a port's velocity or displacement into a point's slots. */
-static void store_motion(const orr_set *set, double *v, int point, orr_spatial motion) {
+static void store_motion(const orr_point_set *set, double *v, int point, orr_spatial motion) {
     orr_scatter(set, v, point, 0, set->dimensions, motion.linear.e);
     if (set->template == ORR_RIGID3) {
         orr_scatter(set, v, point, ORR_TURN, 3, motion.angular.e);
@@ -14,7 +14,7 @@ static void store_motion(const orr_set *set, double *v, int point, orr_spatial m
     }
 }
 
-static orr_spatial as_wrench(const orr_set *set, const double load[ORR_WIDEST]) {
+static orr_spatial as_wrench(const orr_point_set *set, const double load[ORR_WIDEST]) {
     if (set->template == ORR_RIGID2) {
         return (orr_spatial){orr_vec(0, 0, load[ORR_ANGLE]), orr_vec(load[0], load[1], 0)};
     }
@@ -23,7 +23,7 @@ static orr_spatial as_wrench(const orr_set *set, const double load[ORR_WIDEST]) 
 
 /* Axes tell neither whole turns nor a quaternion's sign. The slot has been integrated along with the
  * port, so the choice nearest to it is the continuous one. */
-static void mirror_orientation(const orr_set *set, double *x, int point, const orr_mat3 *axes) {
+static void mirror_orientation(const orr_point_set *set, double *x, int point, const orr_mat3 *axes) {
     if (set->template == ORR_RIGID2) {
         double *angle = &x[orr_slot(set, point, ORR_ANGLE)];
         double wrapped = atan2(axes->column[0].e[1], axes->column[0].e[0]);
@@ -56,7 +56,7 @@ void orr_points_mirror(orr_system *system) {
     }
 }
 
-void orr_links_push(orr_system *system, const orr_set *set) {
+void orr_links_push(orr_system *system, const orr_point_set *set) {
     for (int k = 0; k < set->link_count; k++) {
         double load[ORR_WIDEST] = {0};
         for (int c = 0; c < set->width; c++) {

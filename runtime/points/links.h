@@ -5,6 +5,6 @@
 #include "points/set.h"
 
 /* Applies the loads that the set's joined points have gathered to their ports. */
-void orr_links_push(orr_system *system, const orr_set *set);
+void orr_links_push(orr_system *system, const orr_point_set *set);
 
 #endif

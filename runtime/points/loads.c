@@ -11,7 +11,7 @@ void orr_points_begin_forces(orr_system *system) {
     }
 }
 
-double *orr_set_loads(orr_set *set) {
+double *orr_set_loads(orr_point_set *set) {
     if (!set->has_loads) {
         memset(set->loads, 0, sizeof(double) * set->count * set->width);
         set->has_loads = true;
@@ -19,11 +19,11 @@ double *orr_set_loads(orr_set *set) {
     return set->loads;
 }
 
-double orr_set_load(const orr_set *set, int point, int coordinate) {
+double orr_set_load(const orr_point_set *set, int point, int coordinate) {
     return set->shared_load[coordinate] + (set->has_loads ? set->loads[orr_slot(set, point, coordinate)] : 0);
 }
 
-static void add_point_gravity(const orr_system *system, orr_set *set) {
+static void add_point_gravity(const orr_system *system, orr_point_set *set) {
     const double *x = orr_set_positions(set, system->now.y);
     double *loads = orr_set_loads(set);
     for (int i = 0; i < set->count; i++) {
@@ -47,7 +47,7 @@ void orr_points_end_forces(orr_system *system) {
 }
 
 orr_status orr_points_read(orr_system *system, orr_variable variable, double *value) {
-    const orr_set *set = &system->points->sets[variable.index];
+    const orr_point_set *set = &system->points->sets[variable.index];
     int width = variable.code == ORR_VAR_SET_POSITION ? set->position_width : set->width;
     int point = variable.element / width, c = variable.element % width;
     if (variable.code == ORR_VAR_SET_POSITION) {
@@ -61,7 +61,7 @@ orr_status orr_points_read(orr_system *system, orr_variable variable, double *va
     return ORR_OK;
 }
 
-static double kinetic_energy(const orr_set *set, const double *x, const double *v, int point) {
+static double kinetic_energy(const orr_point_set *set, const double *x, const double *v, int point) {
     double twice = 0;
     for (int c = 0; c < (set->tumbles ? set->dimensions : set->width); c++) {
         double speed = v[orr_slot(set, point, c)];

@@ -5,20 +5,20 @@
 #include "points/bodies.h"
 
 /* The leading coordinates whose velocity is their rate: all but a quaternion. */
-static int plain_width(const orr_set *set) {
+static int plain_width(const orr_point_set *set) {
     return set->template == ORR_RIGID3 ? set->dimensions : set->width;
 }
 
 /* The leading velocity coordinates that each have a mass or moment of their own. */
-static int uncoupled_width(const orr_set *set) {
+static int uncoupled_width(const orr_point_set *set) {
     return set->tumbles ? set->dimensions : set->width;
 }
 
-static double gravity_along(const orr_system *system, const orr_set *set, int coordinate) {
+static double gravity_along(const orr_system *system, const orr_point_set *set, int coordinate) {
     return coordinate < set->dimensions ? system->gravity.uniform.e[coordinate] : 0;
 }
 
-static void accelerate(const orr_system *system, const orr_set *set, double *accelerations) {
+static void accelerate(const orr_system *system, const orr_point_set *set, double *accelerations) {
     double *y = system->now.y, *a = accelerations + set->first_velocity;
     for (int c = 0; c < uncoupled_width(set); c++) {
         int first = orr_slot(set, 0, c);
@@ -84,17 +84,17 @@ double orr_points_mean_mass(const orr_system *system) {
 }
 
 /* Whether all of a set's points have one acceleration, which then needs no array. */
-static bool moves_alike(const orr_set *set) {
+static bool moves_alike(const orr_point_set *set) {
     return set->template != ORR_RIGID3 && !set->has_loads && !set->masses && set->held_count == 0;
 }
 
-static double shared_acceleration(const orr_system *system, const orr_set *set, int coordinate) {
+static double shared_acceleration(const orr_system *system, const orr_point_set *set, int coordinate) {
     return gravity_along(system, set, coordinate) +
            set->shared_load[coordinate] / set->weights[coordinate].mean;
 }
 
 /* Readies a set for `advance`, and returns the sum of its squared accelerations, or of one point's. */
-static double prepare(const orr_system *system, const orr_set *set, double *accelerations) {
+static double prepare(const orr_system *system, const orr_point_set *set, double *accelerations) {
     if (moves_alike(set)) {
         double sum = 0;
         for (int c = 0; c < set->width; c++) {
@@ -107,7 +107,7 @@ static double prepare(const orr_system *system, const orr_set *set, double *acce
     return orr_arrays(system)->dot(set->count * set->width, a, a);
 }
 
-static void advance(const orr_system *system, const orr_set *set, const double *accelerations, double h) {
+static void advance(const orr_system *system, const orr_point_set *set, const double *accelerations, double h) {
     const orr_array_kernel *arrays = orr_arrays(system);
     double *x = orr_set_positions(set, system->now.y), *v = orr_set_velocities(system, set, system->now.y);
     if (moves_alike(set)) {

@@ -2,14 +2,14 @@
 #include "points/fields.h"
 
 typedef struct {
-    const orr_set *set;
+    const orr_point_set *set;
     const double *x, *v;
     orr_vec3 normal;
     double d, stiffness, damping; /* m, N/m, N s/m^2 */
 } plane;
 
 static plane plane_of(const orr_system *system, const orr_force *field) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     return (plane){
         .set = set,
         .x = orr_set_positions(set, system->now.y),
@@ -27,7 +27,7 @@ static double depth_of(const plane *p, int point) {
     return depth > 0 ? depth : 0;
 }
 
-static void add_to_point(const orr_set *set, double *array, int point, orr_vec3 vector) {
+static void add_to_point(const orr_point_set *set, double *array, int point, orr_vec3 vector) {
     for (int c = 0; c < 3; c++) {
         array[orr_slot(set, point, c)] += vector.e[c];
     }

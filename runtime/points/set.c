@@ -7,16 +7,16 @@ static const struct {
     int position_width, width, dimensions;
 } shapes[] = {[ORR_VEC3] = {3, 3, 3}, [ORR_RIGID3] = {7, 6, 3}, [ORR_RIGID2] = {3, 3, 2}};
 
-orr_set *orr_add_set(orr_system *system, orr_template template, int count, int owner) {
+orr_point_set *orr_add_set(orr_system *system, orr_template template, int count, int owner) {
     orr_pool *pool = &system->pool;
     orr_points *points = system->points ? system->points : ORR_NEW(pool, 1, orr_points);
-    orr_set *sets = points ? orr_reserve(pool, points->sets, (size_t)points->count + 1, sizeof *sets) : NULL;
+    orr_point_set *sets = points ? orr_reserve(pool, points->sets, (size_t)points->count + 1, sizeof *sets) : NULL;
     if (!sets) {
         return NULL;
     }
     system->points = points;
     points->sets = sets;
-    orr_set set = {
+    orr_point_set set = {
         .template = template,
         .owner = owner,
         .count = count,
@@ -34,7 +34,7 @@ orr_set *orr_add_set(orr_system *system, orr_template template, int count, int o
     return &sets[points->count++];
 }
 
-void orr_set_weigh(orr_system *system, orr_set *set, double *masses, double mass, const double *moments) {
+void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass, const double *moments) {
     orr_free(&system->pool, set->masses);
     set->masses = masses;
     for (int c = 0; c < set->width; c++) {
@@ -46,18 +46,18 @@ void orr_set_weigh(orr_system *system, orr_set *set, double *masses, double mass
         set->template == ORR_RIGID3 && moments && (moments[0] != moments[1] || moments[0] != moments[2]);
 }
 
-static void hold(orr_set *set, int point, orr_role role) {
+static void hold(orr_point_set *set, int point, orr_role role) {
     if (set->roles[point] == ORR_POINT_FREE) {
         set->held[set->held_count++] = point;
     }
     set->roles[point] = role;
 }
 
-void orr_set_fix(orr_set *set, int point) {
+void orr_set_fix(orr_point_set *set, int point) {
     hold(set, point, ORR_POINT_FIXED);
 }
 
-orr_status orr_set_join(orr_system *system, orr_set *set, int point, int port) {
+orr_status orr_set_join(orr_system *system, orr_point_set *set, int point, int port) {
     orr_point_link *links =
         orr_reserve(&system->pool, set->links, (size_t)set->link_count + 1, sizeof *links);
     if (!links) {
@@ -89,7 +89,7 @@ static double grid_coordinate(const orr_grid *grid, int point, int axis) {
     return grid->min[axis] + share * (grid->max[axis] - grid->min[axis]);
 }
 
-double orr_set_start_position(const orr_set *set, int point, int coordinate) {
+double orr_set_start_position(const orr_point_set *set, int point, int coordinate) {
     if (set->start_positions) {
         return set->start_positions[point * set->position_width + coordinate];
     }
@@ -115,7 +115,7 @@ void orr_points_seed(orr_system *system, double *y) {
     }
 }
 
-void orr_set_clear_held(const orr_set *set, double *v) {
+void orr_set_clear_held(const orr_point_set *set, double *v) {
     static const double rest[ORR_WIDEST];
     for (int k = 0; k < set->held_count; k++) {
         orr_scatter(set, v + set->first_velocity, set->held[k], 0, set->width, rest);

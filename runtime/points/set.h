@@ -50,60 +50,60 @@ typedef struct {
      * that is loaded evenly never touches that array. */
     double shared_load[ORR_WIDEST], *loads;
     bool has_loads;
-} orr_set;
+} orr_point_set;
 
 typedef struct orr_points {
-    orr_set *sets;
+    orr_point_set *sets;
     int count;
 } orr_points;
 
 /* A new set of free points at the origin, valid until the next is added; null without memory. */
-orr_set *orr_add_set(orr_system *system, orr_template template, int count, int owner);
+orr_point_set *orr_add_set(orr_system *system, orr_template template, int count, int owner);
 
 /* Takes over `masses`, a block of the system's pool or null; `mass` is their mean. Without `moments`, each
  * equals the mass. */
-void orr_set_weigh(orr_system *system, orr_set *set, double *masses, double mass, const double *moments);
+void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass, const double *moments);
 
-void orr_set_fix(orr_set *set, int point);
-orr_status orr_set_join(orr_system *system, orr_set *set, int point, int port);
+void orr_set_fix(orr_point_set *set, int point);
+orr_status orr_set_join(orr_system *system, orr_point_set *set, int point, int port);
 
-double orr_set_start_position(const orr_set *set, int point, int coordinate);
+double orr_set_start_position(const orr_point_set *set, int point, int coordinate);
 
 /* Zeroes the held points' entries in an array over the system's velocities. */
-void orr_set_clear_held(const orr_set *set, double *v);
+void orr_set_clear_held(const orr_point_set *set, double *v);
 
 /* The array that a field adds to, cleared at its first use in a pass. */
-double *orr_set_loads(orr_set *set);
+double *orr_set_loads(orr_point_set *set);
 
 /* What has been applied to a point so far, without uniform gravity. */
-double orr_set_load(const orr_set *set, int point, int coordinate);
+double orr_set_load(const orr_point_set *set, int point, int coordinate);
 
-static inline orr_set *orr_set_of(const orr_system *system, const orr_force *field) {
+static inline orr_point_set *orr_set_of(const orr_system *system, const orr_force *field) {
     return &system->points->sets[field->set];
 }
 
 /* The place of a point's coordinate within one of its set's arrays. */
-static inline int orr_slot(const orr_set *set, int point, int coordinate) {
+static inline int orr_slot(const orr_point_set *set, int point, int coordinate) {
     return coordinate * set->count + point;
 }
 
-static inline double *orr_set_positions(const orr_set *set, double *y) {
+static inline double *orr_set_positions(const orr_point_set *set, double *y) {
     return y + set->first_position;
 }
 
-static inline double *orr_set_velocities(const orr_system *system, const orr_set *set, double *y) {
+static inline double *orr_set_velocities(const orr_system *system, const orr_point_set *set, double *y) {
     return orr_velocities(system, y) + set->first_velocity;
 }
 
 /* A point's `width` coordinates from `first` on, out of one of the set's arrays and into it. */
-static inline void orr_gather(const orr_set *set, const double *array, int point, int first, int width,
+static inline void orr_gather(const orr_point_set *set, const double *array, int point, int first, int width,
                               double *to) {
     for (int c = 0; c < width; c++) {
         to[c] = array[orr_slot(set, point, first + c)];
     }
 }
 
-static inline void orr_scatter(const orr_set *set, double *array, int point, int first, int width,
+static inline void orr_scatter(const orr_point_set *set, double *array, int point, int first, int width,
                                const double *from) {
     for (int c = 0; c < width; c++) {
         array[orr_slot(set, point, first + c)] = from[c];
@@ -111,12 +111,12 @@ static inline void orr_scatter(const orr_set *set, double *array, int point, int
 }
 
 /* The translation in a point's position, velocity or load. */
-static inline orr_vec3 orr_translation(const orr_set *set, const double *array, int point) {
+static inline orr_vec3 orr_translation(const orr_point_set *set, const double *array, int point) {
     double z = set->dimensions == 3 ? array[orr_slot(set, point, 2)] : 0;
     return orr_vec(array[point], array[orr_slot(set, point, 1)], z);
 }
 
 #define ORR_EACH_SET(set, system)                                                                            \
-    for (orr_set *set = (system)->points->sets; set < (system)->points->sets + (system)->points->count; set++)
+    for (orr_point_set *set = (system)->points->sets; set < (system)->points->sets + (system)->points->count; set++)
 
 #endif

@@ -9,7 +9,7 @@ typedef struct {
     double stiffness, damping, rest_length;
 } spring;
 
-static double start_length(const orr_set *set, int a, int b) {
+static double start_length(const orr_point_set *set, int a, int b) {
     double sum = 0;
     for (int c = 0; c < 3; c++) {
         sum += pow(orr_set_start_position(set, b, c) - orr_set_start_position(set, a, c), 2);
@@ -77,7 +77,7 @@ static void store_constants(orr_springs *springs, const spring *list) {
 }
 
 /* Makes the field's data, and frees the list. */
-static orr_status arrange(const orr_set *set, orr_force *field, spring *list, int count, bool only_pull) {
+static orr_status arrange(const orr_point_set *set, orr_force *field, spring *list, int count, bool only_pull) {
     orr_pool *pool = &field->pool;
     orr_springs *springs = ORR_NEW(pool, 1, orr_springs);
     orr_spring_run *runs = orr_alloc_raw(pool, (size_t)count, sizeof *runs);
@@ -104,7 +104,7 @@ static orr_status arrange(const orr_set *set, orr_force *field, spring *list, in
 }
 
 orr_status orr_springs_from_list(orr_system *system, orr_force *field) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     int count = field->number_count / 3;
     spring *list = orr_alloc_raw(&field->pool, (size_t)count, sizeof *list);
     if (!list) {
@@ -121,7 +121,7 @@ orr_status orr_springs_from_list(orr_system *system, orr_force *field) {
 
 /* Gives the springs of a mesh or grid, whose ends are known, their constants. */
 static orr_status arrange_edges(orr_system *system, orr_force *field, spring *list, int count) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     for (int k = 0; k < count; k++) {
         int a = list[k].a, b = list[k].b;
         double length = start_length(set, a, b);

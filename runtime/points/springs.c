@@ -8,13 +8,13 @@ static const orr_spring_kernel *kernel_of(const orr_system *system) {
 }
 
 /* From the first end of a run's k-th spring to its second. */
-static orr_vec3 span_of(const orr_system *system, const orr_set *set, orr_spring_run run, int k) {
+static orr_vec3 span_of(const orr_system *system, const orr_point_set *set, orr_spring_run run, int k) {
     const double *x = orr_set_positions(set, system->now.y);
     return orr_sub(orr_translation(set, x, run.b + k), orr_translation(set, x, run.a + k));
 }
 
 static orr_status add_force(orr_system *system, const orr_force *field) {
-    orr_set *set = orr_set_of(system, field);
+    orr_point_set *set = orr_set_of(system, field);
     double *y = system->now.y;
     kernel_of(system)->add_force(field->data, orr_set_positions(set, y), orr_set_velocities(system, set, y),
                                  orr_set_loads(set));
@@ -23,7 +23,7 @@ static orr_status add_force(orr_system *system, const orr_force *field) {
 
 /* The field's springs, with their stiffness blocks at the visited point. */
 static const orr_springs *linearized(const orr_system *system, const orr_force *field) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     orr_springs *springs = field->data;
     if (springs->visit != system->now.visit) {
         double *y = system->now.y;
@@ -35,13 +35,13 @@ static const orr_springs *linearized(const orr_system *system, const orr_force *
 
 static void add_dforce(orr_system *system, const orr_force *field, double factor, const double *dx,
                        double *df) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     kernel_of(system)->add_dforce(linearized(system, field), orr_set_positions(set, system->now.y), factor,
                                   dx + set->first_velocity, df + set->first_velocity);
 }
 
 /* Kaa = Kbb = -S and Kab = Kba = S, for S = across I + along d d'. */
-static void add_pair(const orr_set *set, const orr_entries *entries, int a, int b, orr_vec3 d, double along,
+static void add_pair(const orr_point_set *set, const orr_entries *entries, int a, int b, orr_vec3 d, double along,
                      double across) {
     orr_add_block(set, entries, a, a, d, -along, -across);
     orr_add_block(set, entries, a, b, d, along, across);
@@ -50,7 +50,7 @@ static void add_pair(const orr_set *set, const orr_entries *entries, int a, int 
 }
 
 static void stiffness(orr_system *system, const orr_force *field, const orr_entries *entries) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     const orr_springs *springs = linearized(system, field);
     for (int r = 0; r < springs->run_count; r++) {
         orr_spring_run run = springs->runs[r];
@@ -62,7 +62,7 @@ static void stiffness(orr_system *system, const orr_force *field, const orr_entr
 }
 
 static void damping(orr_system *system, const orr_force *field, const orr_entries *entries) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     const orr_springs *springs = field->data;
     for (int r = 0; r < springs->run_count; r++) {
         orr_spring_run run = springs->runs[r];
@@ -77,7 +77,7 @@ static void damping(orr_system *system, const orr_force *field, const orr_entrie
 }
 
 static double potential_energy(orr_system *system, const orr_force *field) {
-    const orr_set *set = orr_set_of(system, field);
+    const orr_point_set *set = orr_set_of(system, field);
     const orr_springs *springs = field->data;
     double twice = 0;
     for (int r = 0; r < springs->run_count; r++) {

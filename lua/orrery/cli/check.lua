@@ -1,11 +1,11 @@
 -- `orrery check`: what a model is once it has been assembled.
 local console = require "orrery.cli.console"
+local display = require "orrery.display"
 local errors = require "orrery.errors"
 local experiment = require "orrery.cli.experiment"
 local interrupts = require "orrery.cli.interrupts"
 local names = require "orrery.simulation.names"
 local simulation = require "orrery.simulation"
-local summary = require "orrery.cli.summary"
 local warnings = require "orrery.warnings"
 
 local check = {}
@@ -32,11 +32,11 @@ end
 local function describe(run, script)
   local facts, messages = run.core:facts(), run.sim:warnings()
   print(run.title or script)
-  print(table.concat(summary.align {
+  print(table.concat(display.align {
     { "Degrees of freedom", tostring(facts.dof) },
     { "Closed loops", tostring(facts.loops) },
     { "Redundant constraints", tostring(facts.redundant_constraints) },
-    { "Mass", summary.quantity(facts.mass, "kg") },
+    { "Mass", display.quantity(facts.mass, "kg") },
     { "Warnings", tostring(#messages) },
   }, "\n"))
   for _, message in ipairs(messages) do print("    " .. message) end

@@ -23,6 +23,7 @@ local function open_outputs(options)
     if not seen[path] then list[#list + 1] = outputs.open(path, { "csv", "mat", "html" }) end
     seen[path] = true
   end
+  if options.interactive then loader.start_options = { animation = true } end
   for _, output in ipairs(list) do
     if output.format == "html" then loader.start_options = { animation = true } end
   end
@@ -95,10 +96,9 @@ end
 ---@param results table
 ---@param written string[]
 local function present(options, results, written)
-  local summary = require "orrery.cli.summary"
   if #options.plot > 0 then results:plot(table.unpack(options.plot)) end
   if options.quiet then return end
-  print(summary.text(results))
+  print(require("orrery.cli.summary").text(results))
   if #written > 0 then print("Wrote " .. table.concat(written, ", ")) end
 end
 
@@ -114,7 +114,7 @@ local function deliver(job, status)
     status = #written < #job.outputs and 1 or 0
   elseif #results > 0 then
     local written = table.concat(write(job, results), ", ")
-    local rows = require("orrery.cli.summary").rows(results)
+    local rows = require("orrery.display").rows(require("orrery.results").record_of(results))
     if written ~= "" then console.say(("orrery: wrote the rows so far to %s (%s)"):format(written, rows)) end
   end
   if job.options.stats then console.say(require("orrery.cli.summary").stats(results)) end

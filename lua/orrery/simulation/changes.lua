@@ -45,7 +45,7 @@ function changes.get(run, name)
     return values.copy(value)
   end
   local quantity, why = nil, nil
-  if instance or name == "time" then quantity, why = names.find(run, name) end
+  if instance or name == "time" or name:find "^[%a_][%w_]*%." then quantity, why = names.find(run, name) end
   if quantity then return changes.read(run, quantity) end
   if why and name:find "^[%w_.%[%]]+$" then errors.fail("%s", why) end
   return inputs.evaluate(run, name)

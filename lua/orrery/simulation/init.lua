@@ -155,6 +155,7 @@ end
 ---@return table sim
 function simulation.start(model, given)
   local experiment = options.merge(options.merge(model.experiment, given), loader.start_options or {})
+  if given.animation == false then experiment.animation = nil end
   local complete, run = options.for_start(experiment), Run.new()
   run.model, run.title, run.experiment, run.options = model, model.title, experiment, complete
   run.sim = setmetatable({ [RUN] = run }, Simulation)

@@ -1,0 +1,125 @@
+-- The Lua side of orrery.h, in a state that one handle owns. Each function is given two texts, then a list of numbers
+-- or an input, then a count.
+local errors = require "orrery.errors"
+local experiment = require "orrery.cli.experiment"
+local literals = require "orrery.literals"
+local model = require "orrery.model"
+local names = require "orrery.simulation.names"
+local orrery = require "orrery"
+local simulation = require "orrery.simulation"
+
+local host = {}
+
+local overrides, warnings = {}, {}
+local loaded, started ---@type table?, table?
+
+orrery.on_warning(function(message) table.insert(warnings, message) end)
+
+---@diagnostic disable-next-line: duplicate-set-field
+function os.exit() -- luacheck: ignore 122
+  errors.fail "a script cannot end the program that orrery is embedded in"
+end
+
+---@return table
+local function sim()
+  return started or errors.fail "there is no simulation yet: load a model and call orr_start"
+end
+
+---@param name string
+---@param value any
+---@param count integer
+---@return number[]
+local function exactly(name, value, count)
+  local shape, numbers = names.flatten(type(value) == "boolean" and (value and 1 or 0) or value)
+  if not shape and count > 0 then errors.fail("%s holds no numbers", name) end
+  if #numbers ~= count then errors.fail("%s has %d numbers, not %d", name, #numbers, count) end
+  return numbers
+end
+
+---@param name string
+---@param text string
+function host.override(name, text)
+  overrides[name] = literals.value(text)
+end
+
+---@param path string
+---@param text string?
+function host.load(path, text)
+  local given = overrides
+  overrides = {}
+  local subject, kind = experiment.load(path, given, text)
+  if not subject then errors.raise(path, "the script returns no model: end it with `return m`") end
+  if started then started:close() end
+  loaded, started = kind == "model" and subject or nil, kind == "simulation" and subject or nil
+end
+
+---@param options string?
+function host.start(options)
+  if not loaded then
+    if started and not options then return end
+    errors.fail(started and "the script has started its own simulation" or "there is no model: load one first")
+  end
+  ---@cast loaded -nil
+  local chunk, why = load("return {" .. (options or "") .. "\n}", "=options", "t")
+  local new = loaded:start((chunk or errors.fail("%s", why))())
+  if started then started:close() end
+  started = new
+end
+
+---@param times number[]
+function host.advance(_, _, times)
+  local has_interval = simulation.run_of(sim()).experiment.print_interval
+  sim():simulate { end_time = times[1], num_step = not has_interval and 1 or nil }
+end
+
+---@param name string
+---@param count integer
+function host.get(name, _, _, count)
+  return exactly(name, sim():get(name), count)
+end
+
+---@param name string
+---@param numbers number[]
+function host.set(name, _, numbers)
+  sim():set(name, #numbers == 1 and numbers[1] or numbers)
+end
+
+---@param name string
+---@param input function
+function host.supply(name, _, input)
+  if started then started:set(name, input) end
+  local record, list = model.record(loaded), { { name = name, value = input, folder = "" } }
+  if record then require("orrery.overrides").apply(record, list) end
+  if not (started or list[1].used) then errors.fail("the model has no input %s%s", errors.show(name), list[1].hint or "") end
+end
+
+---@param text string
+function host.command(text)
+  sim():command(text)
+end
+
+function host.row_count()
+  return { #sim():results() }
+end
+
+---@param name string
+---@param count integer
+function host.column(name, _, _, count)
+  return exactly(name, sim():results():column(name), count)
+end
+
+---@param text string
+function host.measure(text)
+  return { sim():results():measure(text) }
+end
+
+---@param path string
+function host.save(path)
+  sim():results():save(path)
+end
+
+function host.take_warning()
+  return table.remove(warnings, 1)
+end
+
+return host
