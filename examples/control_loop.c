@@ -47,7 +47,8 @@ int main(int count, char **arguments) {
     status = status ? status : orr_measure(&sim, "peak(track.s)", &peak);
 
     if (status == ORR_OK) {
-        printf("After %d s the pendulum leans %.6f rad; the cart went at most %.3f m.\n", SECONDS, tilt, peak);
+        printf("After %d s the pendulum leans %.6f rad; the cart went at most %.3f m.\n", SECONDS, tilt,
+               peak);
     } else {
         fprintf(stderr, "%s\n", orr_message(&sim));
     }

@@ -20,7 +20,8 @@ typedef struct {
     int warning_count;
 } orr_box;
 
-/* The box's user values: a table of the signals' Lua functions, the function of orr_poll_lua, and the rows. */
+/* The box's user values: a table of the signals' Lua functions, the function of orr_poll_lua, and the rows.
+ */
 enum { ORR_BOX_FUNCTIONS = 1, ORR_BOX_POLL, ORR_BOX_ROWS, ORR_BOX_FRAMES, ORR_BOX_VALUES = ORR_BOX_FRAMES };
 
 #define ORR_BOX_TYPE "orrery.core"

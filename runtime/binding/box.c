@@ -188,5 +188,8 @@ orr_status orr_poll_lua(orr_system *system) {
     return outcome == LUA_ERRMEM ? ORR_NO_MEMORY : ORR_INTERRUPTED;
 }
 
-const luaL_Reg orr_box_methods[] = {{"take_warnings", take_warnings}, {"close", orr_box_collect},
-    {"is_busy", is_busy}, {"set_poll", set_poll}, {NULL, NULL}};
+const luaL_Reg orr_box_methods[] = {{"take_warnings", take_warnings},
+                                    {"close", orr_box_collect},
+                                    {"is_busy", is_busy},
+                                    {"set_poll", set_poll},
+                                    {NULL, NULL}};

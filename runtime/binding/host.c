@@ -102,7 +102,7 @@ static orr_status protect(lua_State *L, lua_CFunction work, const void *argument
     lua_pushcfunction(L, work);
     lua_pushlightuserdata(L, (void *)argument);
     int outcome = lua_pcall(L, 1, 0, 0);
-    const char *text = outcome == LUA_OK                 ? ""
+    const char *text = outcome == LUA_OK                ? ""
                        : lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1)
                                                         : "the script raised something other than a message";
     bool lacks_memory = strcmp(text, "not enough memory") == 0;

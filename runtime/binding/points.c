@@ -58,7 +58,7 @@ static int add_set(lua_State *L) {
     orr_pool *pool = &system->pool;
     luaL_checktype(L, 2, LUA_TTABLE);
     orr_point_set *set = orr_add_set(system, (orr_template)orr_field_option(L, 2, "template", templates),
-                               orr_field_integer(L, 2, "count"), orr_field_index(L, 2, "owner"));
+                                     orr_field_integer(L, 2, "count"), orr_field_index(L, 2, "owner"));
     orr_check_memory(L, pool);
     set->start_positions = optional_numbers(L, 2, "positions", pool, set->count * set->position_width);
     set->start_velocities = optional_numbers(L, 2, "velocities", pool, set->count * set->width);

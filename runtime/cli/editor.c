@@ -1,4 +1,5 @@
-/* The REPL's line editor, on libedit. It is a module of its own, so that a run does not wait for that to load. */
+/* The REPL's line editor, on libedit. It is a module of its own, so that a run does not wait for that to
+ * load. */
 #include <errno.h>
 #include <histedit.h>
 #include <lauxlib.h>

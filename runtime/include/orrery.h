@@ -1,7 +1,7 @@
 /* orrery for a C or C++ host. Link with `pkg-config --cflags --libs orrery`; docs/embedding.md is the guide.
  *
- * Every function returns a status, and none prints or exits. Simulations share nothing, so each may be used on
- * a thread of its own. */
+ * Every function returns a status, and none prints or exits. Simulations share nothing, so each may be used
+ * on a thread of its own. */
 #ifndef ORRERY_H
 #define ORRERY_H
 
@@ -22,14 +22,15 @@ typedef enum orr_status {
     ORR_BUSY = 5         /* another call on this handle has not returned */
 } orr_status;
 
-/* A handle lives in the host's own memory, so one that has been closed is still safe to pass. Do not copy it. */
+/* A handle lives in the host's own memory, so one that has been closed is still safe to pass. Do not copy it.
+ */
 typedef struct orr_sim {
     struct orr_host *host;
 } orr_sim;
 
 /* Writes an input's value at a time into value[0], and returns 0; any other result stops the run. A driver by
- * position or velocity needs the time derivatives in value[1] and value[2] too. It may be called at trial times,
- * out of order, and may call orr_get to read the state there. */
+ * position or velocity needs the time derivatives in value[1] and value[2] too. It may be called at trial
+ * times, out of order, and may call orr_get to read the state there. */
 typedef int (*orr_input)(void *context, double time, double value[3]);
 
 ORR_API const char *orr_version(void);
@@ -66,7 +67,8 @@ ORR_API orr_status orr_supply(orr_sim *sim, const char *name, orr_input input, v
 /* Applies the text of a command deck, in XML or in call form. */
 ORR_API orr_status orr_command(orr_sim *sim, const char *deck);
 
-/* The results so far. A column has `count` numbers in all: one for each row, or a vector's for each in turn. */
+/* The results so far. A column has `count` numbers in all: one for each row, or a vector's for each in turn.
+ */
 ORR_API orr_status orr_row_count(orr_sim *sim, size_t *count);
 ORR_API orr_status orr_column(orr_sim *sim, const char *name, double *values, size_t count);
 ORR_API orr_status orr_measure(orr_sim *sim, const char *measure, double *value);

@@ -85,7 +85,8 @@ static int find_jacobian(double time, N_Vector y, N_Vector rates, SUNMatrix jaco
     for (int j = 0; flag == 0 && j < method->size; j++) {
         copy_state(method, method->trial, state);
         method->trial[j] += sqrt(DBL_EPSILON) * fmax(fabs(state[j]), least_size);
-        flag = difference(method, time, rates, method->trial[j] - state[j], SUNDenseMatrix_Column(jacobian, j));
+        flag =
+            difference(method, time, rates, method->trial[j] - state[j], SUNDenseMatrix_Column(jacobian, j));
     }
     return flag;
 }
@@ -157,7 +158,8 @@ static bool set_up(bdf *method) {
     N_VConst(0, method->y);
     void *cvode = method->cvode;
     return CVodeInit(cvode, find_rates, 0, method->y) == 0 && CVodeSetUserData(cvode, method) == 0 &&
-           CVodeWFtolerances(cvode, find_weights) == 0 && CVodeSetMaxHnilWarns(cvode, -1) == 0 && CVodeSetMaxErrTestFails(cvode, MOST_FAILURES) == 0 &&
+           CVodeWFtolerances(cvode, find_weights) == 0 && CVodeSetMaxHnilWarns(cvode, -1) == 0 &&
+           CVodeSetMaxErrTestFails(cvode, MOST_FAILURES) == 0 &&
            CVodeSetMaxConvFails(cvode, MOST_FAILURES) == 0 && attach_linear_solver(method, length) &&
            CVodeSetProjFn(cvode, project) == 0 && CVodeSetProjErrEst(cvode, SUNFALSE) == 0 &&
            CVodeSetMaxNumProjFails(cvode, MOST_FAILURES) == 0;
@@ -244,7 +246,8 @@ static orr_status try_step(bdf *method, orr_stepper *stepper, const orr_step *st
 /* A step that has left a singular position is refused only once it is over, and CVODE cannot take it back. */
 static orr_status bdf_step(orr_stepper *stepper, void *self, const orr_step *step) {
     orr_status status = try_step(self, stepper, step);
-    return status == ORR_RETRY ? try_step(self, stepper, &(orr_step){step->size, step->end, ORR_KEEP_NOTHING}) : status;
+    return status == ORR_RETRY ? try_step(self, stepper, &(orr_step){step->size, step->end, ORR_KEEP_NOTHING})
+                               : status;
 }
 
 static orr_status bdf_interpolate(orr_stepper *stepper, void *self, double time, double *y) {

@@ -50,5 +50,6 @@ orr_step orr_leg_next_step(orr_leg *leg, const orr_stepper *stepper, orr_history
     if (end < leg->end - rounding) {
         return (orr_step){leg->size, end, history};
     }
-    return (orr_step){end > leg->end + rounding ? leg->end - stepper->system->time : leg->size, leg->end, history};
+    return (orr_step){end > leg->end + rounding ? leg->end - stepper->system->time : leg->size, leg->end,
+                      history};
 }

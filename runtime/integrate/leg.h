@@ -1,5 +1,5 @@
-/* A leg is a stretch of time that no step may straddle the ends of. Opening one also tells the stepper between
- * which times to evaluate the inputs. */
+/* A leg is a stretch of time that no step may straddle the ends of. Opening one also tells the stepper
+ * between which times to evaluate the inputs. */
 #ifndef ORR_INTEGRATE_LEG_H
 #define ORR_INTEGRATE_LEG_H
 

@@ -5,19 +5,19 @@
 orr_status orr_measures_add(orr_measures *measures, orr_pool *pool, orr_measure_kind kind,
                             orr_variable variable) {
     int index = measures->scan.count;
-    orr_measure *list = orr_reserve(pool, measures->list, (size_t)index + 1, sizeof *list);
+    orr_tally *list = orr_reserve(pool, measures->list, (size_t)index + 1, sizeof *list);
     if (!list) {
         return ORR_NO_MEMORY;
     }
     measures->list = list;
-    list[index] = (orr_measure){.kind = kind, .extreme = NAN, .last = NAN};
+    list[index] = (orr_tally){.kind = kind, .extreme = NAN, .last = NAN};
     return orr_scan_add(&measures->scan, pool, variable);
 }
 
 orr_status orr_measures_here(orr_run *run, orr_measures *measures) {
     ORR_TRY(orr_scan_here(run, &measures->scan));
     for (int i = 0; i < measures->scan.count; i++) {
-        orr_measure *measure = &measures->list[i];
+        orr_tally *measure = &measures->list[i];
         double value = measure->last = measures->scan.traces[i].values[ORR_LAST_NODE];
         measure->extreme = measure->kind == ORR_MIN
                                ? fmin(measure->extreme, value)
@@ -34,7 +34,7 @@ static orr_status extend(orr_run *run, const orr_scan *scan, int index, double s
     return ORR_OK;
 }
 
-static orr_status take_piece(orr_run *run, const orr_scan *scan, int index, orr_measure *measure) {
+static orr_status take_piece(orr_run *run, const orr_scan *scan, int index, orr_tally *measure) {
     measure->last = scan->traces[index].values[ORR_LAST_NODE];
     switch (measure->kind) {
     case ORR_PEAK: {
@@ -69,7 +69,7 @@ orr_status orr_measures_follow(orr_run *run, orr_measures *measures, double end)
 }
 
 double orr_measures_value(const orr_measures *measures, int index) {
-    const orr_measure *measure = &measures->list[index];
+    const orr_tally *measure = &measures->list[index];
     if (measure->kind == ORR_RMS) {
         return measures->duration > 0 ? sqrt(measure->square_integral / measures->duration)
                                       : fabs(measure->last);

@@ -9,11 +9,11 @@ typedef enum { ORR_PEAK, ORR_MIN, ORR_MAX, ORR_RMS, ORR_LAST } orr_measure_kind;
 typedef struct {
     orr_measure_kind kind;
     double extreme, square_integral, last;
-} orr_measure;
+} orr_tally;
 
 typedef struct {
     orr_scan scan; /* one trace for each measure */
-    orr_measure *list;
+    orr_tally *list;
     double duration;
 } orr_measures;
 

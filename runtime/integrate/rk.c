@@ -21,7 +21,7 @@ typedef struct {
     double last_size, last_error; /* of the last step, if error control chose it; or 0 */
     int easy_steps;               /* in a row that reached a stop with little error */
     int patience;                 /* how many of those it takes to try the cheap pair */
-    bool is_near; /* whether the last step came near a singular position */
+    bool is_near;                 /* whether the last step came near a singular position */
 } rk;
 
 static orr_status rk_open(orr_stepper *stepper, void **self) {
@@ -66,7 +66,9 @@ static orr_status try_costly_pair(orr_stages *stages, orr_stepper *stepper, doub
     ORR_TRY(orr_stages_try(stages, stepper, h));
     double fine = scaled_norm(stages, system, stages->tableau->error);
     double rough = 0.1 * scaled_norm(stages, system, stages->tableau->rough_error);
-    *error = fine == 0 ? 0 : h * fine * fine / (sqrt(fine * fine + rough * rough) * orr_reachable_tolerance(system));
+    *error = fine == 0
+                 ? 0
+                 : h * fine * fine / (sqrt(fine * fine + rough * rough) * orr_reachable_tolerance(system));
     return isnan(*error) ? orr_blame(system, stages->y1) : ORR_OK;
 }
 
@@ -148,7 +150,9 @@ static orr_status step_with_control(rk *method, orr_stepper *stepper, const orr_
             choose_next_size(method, h, error, most_growth);
             method->size = h == plan.approach ? plan.across : method->size;
             method->is_near = is_near || !may_plan;
-            method->easy_steps = lands && error < CHEAP_PAIR_ERROR && !stepper->system->projects_stages ? method->easy_steps + 1 : 0;
+            method->easy_steps = lands && error < CHEAP_PAIR_ERROR && !stepper->system->projects_stages
+                                     ? method->easy_steps + 1
+                                     : 0;
             orr_stages_accept(stages, stepper->system, end);
             return ORR_OK;
         }

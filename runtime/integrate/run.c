@@ -134,7 +134,8 @@ static orr_status cut_step(orr_run *run, double time) {
     return ORR_OK;
 }
 
-/* Looks through the step just taken, up to its first crossing. After a failure it ends at its last good row. */
+/* Looks through the step just taken, up to its first crossing. After a failure it ends at its last good row.
+ */
 static orr_status look_through_step(orr_run *run, double start) {
     double end = run->system->time;
     orr_status status = orr_watches_follow(run, &run->watches, &end);
@@ -161,7 +162,9 @@ static orr_status check_pace(orr_run *run) {
     }
     orr_status status = orr_blame_fastest(&run->stepper);
     if (status == ORR_RETRY) {
-        orr_explain(system, "; at t = %.9g the steps are %.2g s long, and the rest would pass the limit of %.0e (controlled_steps)",
+        orr_explain(system,
+                    "; at t = %.9g the steps are %.2g s long, and the rest would pass the limit of %.0e "
+                    "(controlled_steps)",
                     system->time, size, run->limits.steps);
     }
     return status;

@@ -1,5 +1,6 @@
 /* The driver, the same for every method. It chooses where steps must end, and looks through each one for
- * crossings, rows and measures. Callbacks and RESTARTs are the host's, between two calls of orr_run_advance. */
+ * crossings, rows and measures. Callbacks and RESTARTs are the host's, between two calls of orr_run_advance.
+ */
 #ifndef ORR_INTEGRATE_RUN_H
 #define ORR_INTEGRATE_RUN_H
 
@@ -38,7 +39,7 @@ struct orr_run {
     uint64_t changes;    /* the system's count, when it was last looked at */
     double *between;     /* room for an interpolated state */
 
-    double *before;      /* the state at `before_time`, for a method with no interpolant of its own */
+    double *before; /* the state at `before_time`, for a method with no interpolant of its own */
     double before_time;
     double start_time;
     int64_t steps;

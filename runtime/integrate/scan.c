@@ -9,7 +9,8 @@ static const double WEIGHTS[ORR_NODES] = {1.0 / 10, 49.0 / 90, 32.0 / 45, 49.0 /
 
 /* The most that the two highest powers may add, as parts of the scale: 0.8 rad of a sine in a piece. */
 static const double MOST_CUBIC = 1e-2, MOST_QUARTIC = 1e-3;
-static const double SHORTEST_PIECE = 1e-6; /* as a part of the span, so that jumps and noise end the cutting */
+static const double SHORTEST_PIECE =
+    1e-6; /* as a part of the span, so that jumps and noise end the cutting */
 enum { CELLS = 16, GOLDEN_CUTS = 24 };
 
 /* a[0] + a[1] x + ... + a[4] x^4, for x from -1 to 1 over the piece. */

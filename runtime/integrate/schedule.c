@@ -5,7 +5,8 @@
 #include "integrate/instant.h"
 
 orr_schedule orr_empty_schedule(void) {
-    return (orr_schedule){.last_row = -DBL_MAX, .grid_time = INFINITY, .print_time = INFINITY, .due = INFINITY};
+    return (orr_schedule){
+        .last_row = -DBL_MAX, .grid_time = INFINITY, .print_time = INFINITY, .due = INFINITY};
 }
 
 static double next_grid_time(orr_schedule *schedule) {

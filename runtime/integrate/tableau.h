@@ -14,7 +14,8 @@ typedef orr_term orr_terms[ORR_MOST_STAGES + 1];
 
 /* With x = (t - t0) / h, d = y1 - y0 and k_end the slope of `end_stage`, the interpolant is
  *   y0 + x (F0 + (1 - x) (F1 + x (F2 + (1 - x) (F3 + x (F4 + ...))))),
- * where F0 = d, F1 = h k0 - d and F2 = 2 d - h (k0 + k_end) make Hermite's cubic, and F(3 + i) = h dense[i]. */
+ * where F0 = d, F1 = h k0 - d and F2 = 2 d - h (k0 + k_end) make Hermite's cubic, and F(3 + i) = h dense[i].
+ */
 typedef struct {
     int stages;     /* that make a step; the next row of `a` gives the new state */
     int end_stage;  /* the slope at the step's end */

@@ -35,9 +35,10 @@ void orr_watches_remove(orr_watches *watches, int index) {
 static orr_status pile_up(orr_system *system, orr_watch *watch) {
     watch->crowded = 0;
     watch->is_bouncing = false;
-    return orr_fail(system, watch->owner,
-                    "events pile up at t = %.9g: %s crosses zero again and again, with ever less time between",
-                    watch->last_time, orr_name(system, watch->owner));
+    return orr_fail(
+        system, watch->owner,
+        "events pile up at t = %.9g: %s crosses zero again and again, with ever less time between",
+        watch->last_time, orr_name(system, watch->owner));
 }
 
 /* Puts a condition on its side of zero, or at rest if it is as good as zero. */
@@ -112,7 +113,8 @@ static orr_status depart(orr_run *run, const orr_scan *scan, int index, orr_watc
     if (node == ORR_NODES) {
         return ORR_OK;
     }
-    double start = scan->times[0], room = scan->times[node] - start, delay = ORR_INSTANT * (fabs(start) + room);
+    double start = scan->times[0], room = scan->times[node] - start,
+           delay = ORR_INSTANT * (fabs(start) + room);
     do {
         ORR_TRY(orr_scan_sample(run, trace, delay < room ? start + delay : scan->times[node], at));
         delay *= 4;

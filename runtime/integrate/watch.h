@@ -12,7 +12,8 @@ typedef struct {
     double band;   /* it rests while its magnitude is within this */
     bool is_due;   /* it has crossed at the present time; the host clears this */
 
-    /* What the present piece holds: the side at its end, or the first crossing, whose time is else infinite. */
+    /* What the present piece holds: the side at its end, or the first crossing, whose time is else infinite.
+     */
     int next_side;
     orr_sample crossing;
 

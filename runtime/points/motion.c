@@ -107,7 +107,8 @@ static double prepare(const orr_system *system, const orr_point_set *set, double
     return orr_arrays(system)->dot(set->count * set->width, a, a);
 }
 
-static void advance(const orr_system *system, const orr_point_set *set, const double *accelerations, double h) {
+static void advance(const orr_system *system, const orr_point_set *set, const double *accelerations,
+                    double h) {
     const orr_array_kernel *arrays = orr_arrays(system);
     double *x = orr_set_positions(set, system->now.y), *v = orr_set_velocities(system, set, system->now.y);
     if (moves_alike(set)) {

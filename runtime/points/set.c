@@ -10,7 +10,8 @@ static const struct {
 orr_point_set *orr_add_set(orr_system *system, orr_template template, int count, int owner) {
     orr_pool *pool = &system->pool;
     orr_points *points = system->points ? system->points : ORR_NEW(pool, 1, orr_points);
-    orr_point_set *sets = points ? orr_reserve(pool, points->sets, (size_t)points->count + 1, sizeof *sets) : NULL;
+    orr_point_set *sets =
+        points ? orr_reserve(pool, points->sets, (size_t)points->count + 1, sizeof *sets) : NULL;
     if (!sets) {
         return NULL;
     }
@@ -34,7 +35,8 @@ orr_point_set *orr_add_set(orr_system *system, orr_template template, int count,
     return &sets[points->count++];
 }
 
-void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass, const double *moments) {
+void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass,
+                   const double *moments) {
     orr_free(&system->pool, set->masses);
     set->masses = masses;
     for (int c = 0; c < set->width; c++) {

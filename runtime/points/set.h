@@ -62,7 +62,8 @@ orr_point_set *orr_add_set(orr_system *system, orr_template template, int count,
 
 /* Takes over `masses`, a block of the system's pool or null; `mass` is their mean. Without `moments`, each
  * equals the mass. */
-void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass, const double *moments);
+void orr_set_weigh(orr_system *system, orr_point_set *set, double *masses, double mass,
+                   const double *moments);
 
 void orr_set_fix(orr_point_set *set, int point);
 orr_status orr_set_join(orr_system *system, orr_point_set *set, int point, int port);
@@ -117,6 +118,7 @@ static inline orr_vec3 orr_translation(const orr_point_set *set, const double *a
 }
 
 #define ORR_EACH_SET(set, system)                                                                            \
-    for (orr_point_set *set = (system)->points->sets; set < (system)->points->sets + (system)->points->count; set++)
+    for (orr_point_set *set = (system)->points->sets;                                                        \
+         set < (system)->points->sets + (system)->points->count; set++)
 
 #endif

@@ -77,7 +77,8 @@ static void store_constants(orr_springs *springs, const spring *list) {
 }
 
 /* Makes the field's data, and frees the list. */
-static orr_status arrange(const orr_point_set *set, orr_force *field, spring *list, int count, bool only_pull) {
+static orr_status arrange(const orr_point_set *set, orr_force *field, spring *list, int count,
+                          bool only_pull) {
     orr_pool *pool = &field->pool;
     orr_springs *springs = ORR_NEW(pool, 1, orr_springs);
     orr_spring_run *runs = orr_alloc_raw(pool, (size_t)count, sizeof *runs);

@@ -41,8 +41,8 @@ static void add_dforce(orr_system *system, const orr_force *field, double factor
 }
 
 /* Kaa = Kbb = -S and Kab = Kba = S, for S = across I + along d d'. */
-static void add_pair(const orr_point_set *set, const orr_entries *entries, int a, int b, orr_vec3 d, double along,
-                     double across) {
+static void add_pair(const orr_point_set *set, const orr_entries *entries, int a, int b, orr_vec3 d,
+                     double along, double across) {
     orr_add_block(set, entries, a, a, d, -along, -across);
     orr_add_block(set, entries, a, b, d, along, across);
     orr_add_block(set, entries, b, a, d, along, across);

@@ -121,7 +121,8 @@ static void linearize(const orr_springs *shared, const double *x, const double *
 }
 
 /* Finding d again from the positions costs less than reading it from a cache three times their size. */
-ORR_INLINE triple change_of_pull(const double *x, const double *dx, ends at, int k, double along, double across) {
+ORR_INLINE triple change_of_pull(const double *x, const double *dx, ends at, int k, double along,
+                                 double across) {
     triple d = difference(x, at, k), e = difference(dx, at, k);
     double s = along * dot(d, e);
     return (triple){s * d.x + across * e.x, s * d.y + across * e.y, s * d.z + across * e.z};
@@ -137,13 +138,15 @@ static void add_dforce(const orr_springs *springs, const double *x, double facto
         if (run.b - run.a >= FAR_APART) {
 #pragma omp simd safelen(4)
             for (int k = 0; k < run.count; k++) {
-                pull_both_ends(df, at, k, change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]));
+                pull_both_ends(df, at, k,
+                               change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]));
             }
             continue;
         }
 #pragma omp simd
         for (int k = 0; k < run.count; k++) {
-            pull_first_end(df, at, k, change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]), &kept);
+            pull_first_end(df, at, k, change_of_pull(x, dx, at, k, factor * along[k], factor * across[k]),
+                           &kept);
         }
         pull_second_ends(df, at, run.count, &kept);
     }

@@ -71,9 +71,9 @@ struct orr_system {
     orr_noise noise;
     bool projects_stages; /* whether a method's trial states are put on the loops before they are evaluated */
     double *stage;        /* room for that */
-    bool can_retry;   /* whether the method can take a step again */
-    bool in_jacobian; /* a user routine's `dflag` */
-    uint64_t changes; /* counts the commands that changed a value; an integrator restarts when it moves */
+    bool can_retry;       /* whether the method can take a step again */
+    bool in_jacobian;     /* a user routine's `dflag` */
+    uint64_t changes;     /* counts the commands that changed a value; an integrator restarts when it moves */
     orr_now now;
 
     struct orr_mechanism *mechanism;
