@@ -34,7 +34,11 @@ for i = 1, p.storeys do
   -- The wind has long been blowing, so each storey already leans under its own share and those above.
   local lean = o.Prismatic { n = { 0, 0, 1 }, c = c, d = d, s_start = (p.storeys - i + 1) * p.wind / c }
   local floor = o.BodyBox {
-    r = { 0, HEIGHT, 0 }, width_dir = { 1, 0, 0 }, width = LENGTH, height = DEPTH, density = DENSITY,
+    r = { 0, HEIGHT, 0 },
+    width_dir = { 1, 0, 0 },
+    width = LENGTH,
+    height = DEPTH,
+    density = DENSITY,
   }
   m["storey" .. i], m["lean" .. i], m["floor" .. i] = storey, lean, floor
   m:chain(below, storey, lean, floor)
@@ -54,7 +58,9 @@ m:experiment {
   measures = measures,
   setup = function(sim)
     local rows = {}
-    for i = 0, math.ceil(shaking / spacing) do rows[i + 1] = i * spacing end
+    for i = 0, math.ceil(shaking / spacing) do
+      rows[i + 1] = i * spacing
+    end
     sim:ARRAY(1, { TYPE = "PRINT", NUMBERS = rows })
     sim:ARRAY(2, { TYPE = "RESTART", NUMBERS = { shaking } })
   end,

@@ -15,8 +15,13 @@ local p = o.params {
 assert(p.mass_ratio > 0, "mass_ratio must be above 0")
 
 local m = o.load("shaken_building.lua", {
-  record = p.record, column = p.column, unit = p.unit, dt = p.dt,
-  storeys = p.storeys, period = p.period, damping = p.damping,
+  record = p.record,
+  column = p.column,
+  unit = p.unit,
+  dt = p.dt,
+  storeys = p.storeys,
+  period = p.period,
+  damping = p.damping,
 })
 
 -- The first mode's shape is a sine that reaches 1 at the roof; its mass follows from its stiffness.

@@ -55,9 +55,14 @@ describe("assertions on the results of a fall from rest", function()
   it("follow a function of time", function()
     assert.follows(results, "stone.r_0", function(t) return { 0, -5 * t * t, 0 } end, 1e-9)
     assert.is_not.follows(results, "stone.r_0[2]", function(t) return -4.9 * t * t end, 0.1)
-    assert.matches("stone.r_0[2] at time 2: expected 0, got -20, a difference of 20", failure(function()
-      assert.follows(results, "stone.r_0", function() return { 0, 0, 0 } end, 1)
-    end), 1, true)
+    assert.matches(
+      "stone.r_0[2] at time 2: expected 0, got -20, a difference of 20",
+      failure(function()
+        assert.follows(results, "stone.r_0", function() return { 0, 0, 0 } end, 1)
+      end),
+      1,
+      true
+    )
   end)
 
   it("conserve energy but not height", function()
@@ -84,9 +89,10 @@ describe("assertions on the results of a fall from rest", function()
   end)
 
   it("never pass on a misspelt name, an empty file or a broken one", function()
-    assert.matches("busted_spec.lua:%d+: .*energi", failure(function()
-      assert.is_not.conserves(results, "world.energi", 1)
-    end))
+    assert.matches(
+      "busted_spec.lua:%d+: .*energi",
+      failure(function() assert.is_not.conserves(results, "world.energi", 1) end)
+    )
     write "time,world.energy\n"
     assert.matches("no rows to compare", failure(function() assert.matches_csv(results, path, 1) end))
     write "time,world.energy\n0,none\n"

@@ -20,7 +20,11 @@ local function put_table(put, rows)
   put(is_methods and "\n| %s | |\n|---|---|" or "\n| %s | %s | %s | |\n|---|---|---|---|", table.unpack(rows.heading))
   for _, row in ipairs(rows) do
     local name, default, unit, doc = row[1], row[2]:gsub("|", "\\|"), row[3], row[4]:gsub("|", "\\|")
-    if is_methods then put("| `%s` | %s |", name, doc) else put("| `%s` | %s | %s | %s |", name, default, unit, doc) end
+    if is_methods then
+      put("| `%s` | %s |", name, doc)
+    else
+      put("| `%s` | %s | %s | %s |", name, default, unit, doc)
+    end
   end
 end
 
@@ -35,7 +39,9 @@ write("docs/components.md", function(put)
     group = definition.group
     put("\n### %s\n\n%s%s", definition.name, definition.summary, definition.doc and " " .. definition.doc or "")
     if definition.frames[1] then put("\nFrames: `%s`.", table.concat(definition.frames, "`, `")) end
-    for _, rows in ipairs(entries.tables(definition)) do put_table(put, rows) end
+    for _, rows in ipairs(entries.tables(definition)) do
+      put_table(put, rows)
+    end
   end
 end)
 
@@ -46,29 +52,41 @@ local function type_of(spec)
   return spec.type_text or TYPES[spec.type] or spec.type or "number"
 end
 
-local function described(spec)
-  return spec.doc .. (spec.unit and " [" .. spec.unit .. "]" or "")
-end
+local function described(spec) return spec.doc .. (spec.unit and " [" .. spec.unit .. "]" or "") end
 
 local function put_component(put, definition)
   local name = definition.name
   put("\n---@class (exact) orrery.%sOptions", name)
   for _, spec in ipairs(definition.parameters) do
-    if not spec.computed then put("---@field %s%s %s %s", spec[1], spec.required and "" or "?", type_of(spec), described(spec)) end
+    if not spec.computed then
+      put("---@field %s%s %s %s", spec[1], spec.required and "" or "?", type_of(spec), described(spec))
+    end
   end
-  for _, spec in ipairs(definition.inputs) do put("---@field %s? orrery.Input %s", spec[1], described(spec)) end
+  for _, spec in ipairs(definition.inputs) do
+    put("---@field %s? orrery.Input %s", spec[1], described(spec))
+  end
 
   put("\n---@class orrery.%s%s", definition.is_frame and "Port" or name, definition.is_frame and ": orrery.Frame" or "")
-  for _, frame in ipairs(definition.frames) do put("---@field %s orrery.Frame", frame) end
-  for _, spec in ipairs(definition.parameters) do put("---@field %s %s %s", spec[1], type_of(spec), described(spec)) end
-  for _, spec in ipairs(definition.inputs) do put("---@field %s orrery.Input %s", spec[1], described(spec)) end
+  for _, frame in ipairs(definition.frames) do
+    put("---@field %s orrery.Frame", frame)
+  end
+  for _, spec in ipairs(definition.parameters) do
+    put("---@field %s %s %s", spec[1], type_of(spec), described(spec))
+  end
+  for _, spec in ipairs(definition.inputs) do
+    put("---@field %s orrery.Input %s", spec[1], described(spec))
+  end
   for _, spec in ipairs(definition.variables) do
     if not definition.parameter[spec[1]] then put("---@field %s orrery.Variable %s", spec[1], described(spec)) end
   end
   if definition.point then put "---@field point table<integer, orrery.Frame> Counted from 0" end
   if definition.places then put "---@field box fun(self, min: number[], max: number[]): integer[]" end
-  put("\n--- %s\n---@param options? orrery.%sOptions\n---@return orrery.%s", definition.summary, name,
-    definition.is_frame and "Port" or name)
+  put(
+    "\n--- %s\n---@param options? orrery.%sOptions\n---@return orrery.%s",
+    definition.summary,
+    name,
+    definition.is_frame and "Port" or name
+  )
   put("function orrery.%s(options) end", name)
 end
 
@@ -85,17 +103,24 @@ end
 
 write("types/orrery.lua", function(put)
   put "---@meta orrery\n-- Definitions for editors. `make reference` writes this file."
-  put '\n---@class orrery\n---@field version string\nlocal orrery = {}'
+  put "\n---@class orrery\n---@field version string\nlocal orrery = {}"
   put "\n---@class orrery.Variable\n---@field [integer] orrery.Variable"
   put "\n---@alias orrery.Input number|string|orrery.Variable|orrery.Table|orrery.Record|fun(t: number, s: any): number, ..."
   put "\n---@class orrery.Callback\n---@field cancel fun(self)"
   put "\n---@class orrery.Frame"
-  for _, spec in ipairs(definitions.FRAME_VARIABLES) do put("---@field %s orrery.Variable %s", spec[1], described(spec)) end
-  for i, group in ipairs(calls) do
-    local extra = group.class == "Model" and "\n---@field [string] any" or group.class == "Results" and "\n---@operator len: integer"
-    if i > 1 then put("\n---@class orrery.%s%s\nlocal %s = {}", group.class, extra or "", group.class) end
-    for _, call in ipairs(group) do put_call(put, group, call) end
+  for _, spec in ipairs(definitions.FRAME_VARIABLES) do
+    put("---@field %s orrery.Variable %s", spec[1], described(spec))
   end
-  for _, definition in ipairs(component.definitions) do put_component(put, definition) end
+  for i, group in ipairs(calls) do
+    local extra = group.class == "Model" and "\n---@field [string] any"
+      or group.class == "Results" and "\n---@operator len: integer"
+    if i > 1 then put("\n---@class orrery.%s%s\nlocal %s = {}", group.class, extra or "", group.class) end
+    for _, call in ipairs(group) do
+      put_call(put, group, call)
+    end
+  end
+  for _, definition in ipairs(component.definitions) do
+    put_component(put, definition)
+  end
   put "\nreturn orrery"
 end)

@@ -22,7 +22,9 @@ local SAME_TIME = 1e-10
 ---@param time number?
 local function compare(gap, expected, actual, name, time)
   if type(expected) == "table" and type(actual) == "table" and #expected == #actual and #expected > 0 then
-    for i = 1, #expected do compare(gap, expected[i], actual[i], ("%s[%d]"):format(name, i), time) end
+    for i = 1, #expected do
+      compare(gap, expected[i], actual[i], ("%s[%d]"):format(name, i), time)
+    end
     return
   end
   local numbers = type(expected) == "number" and type(actual) == "number"
@@ -30,8 +32,13 @@ local function compare(gap, expected, actual, name, time)
   local size = difference == difference and difference or math.huge
   if size <= gap.size then return end
   gap.size = size
-  gap.text = ("%s%s: expected %s, got %s%s"):format(name, time and " at time " .. show(time) or "",
-    show(expected), show(actual), numbers and ", a difference of " .. show(difference) or "")
+  gap.text = ("%s%s: expected %s, got %s%s"):format(
+    name,
+    time and " at time " .. show(time) or "",
+    show(expected),
+    show(actual),
+    numbers and ", a difference of " .. show(difference) or ""
+  )
 end
 
 ---@param results any
@@ -92,7 +99,11 @@ local function row_at(times, time)
   local low, high, slack = 1, #times, SAME_TIME * math.abs(time)
   while low < high do
     local middle = (low + high) // 2
-    if times[middle] < time - slack then low = middle + 1 else high = middle end
+    if times[middle] < time - slack then
+      low = middle + 1
+    else
+      high = middle
+    end
   end
   return times[low] and math.abs(times[low] - time) <= slack and low or nil
 end
@@ -142,13 +153,17 @@ register("follows", 4, function(gap, arguments)
   if type(expected) ~= "function" then
     errors.fail("argument 3 of follows must be a function of time, not %s", show(expected))
   end
-  for row, actual in ipairs(results:column(name)) do compare(gap, expected(times[row]), actual, name, times[row]) end
+  for row, actual in ipairs(results:column(name)) do
+    compare(gap, expected(times[row]), actual, name, times[row])
+  end
 end)
 
 register("conserves", 3, function(gap, arguments)
   local results, name = table.unpack(arguments, 1, 2)
   local times, column = times_of(results), results:column(name)
-  for row, actual in ipairs(column) do compare(gap, column[1], actual, name, times[row]) end
+  for row, actual in ipairs(column) do
+    compare(gap, column[1], actual, name, times[row])
+  end
 end)
 
 register("matches_csv", 3, function(gap, arguments, spec_file)

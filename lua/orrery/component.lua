@@ -23,9 +23,7 @@ local Component = { __name = "component" }
 
 ---@param value any
 ---@return orrery.Record?
-function component.record(value)
-  return getmetatable(value) == Component and rawget(value, RECORD) or nil
-end
+function component.record(value) return getmetatable(value) == Component and rawget(value, RECORD) or nil end
 
 --- The frame that a value stands for: a component's, or a Frame itself.
 ---@param value any
@@ -43,7 +41,9 @@ local function name_being_assigned(kind)
   local where, path = errors.where()
   local file <close> = path and io.open(path, "rb") or nil
   local line = nil
-  for _ = 1, file and tonumber(where:match ":(%d+)$") or 0 do line = file:read "l" end
+  for _ = 1, file and tonumber(where:match ":(%d+)$") or 0 do
+    line = file:read "l"
+  end
   return line and line:match("^%s*[%w_.]+%.([%w_]+)%s*=%s*[%w_.]-" .. kind .. "%f[^%w_]")
 end
 
@@ -84,11 +84,17 @@ end
 ---@return string? why not
 function component.assign(record, changes, where)
   local inputs, parameters = split_inputs(record.definition, changes, where)
-  if not inputs then return parameters --[[@as string]] end
+  if not inputs then
+    return parameters --[[@as string]]
+  end
   local given, p = definitions.revise(record.definition, record, parameters --[[@as table]])
-  if not given then return p --[[@as string]] end
+  if not given then
+    return p --[[@as string]]
+  end
   record.given, record.p = given, p --[[@as table]]
-  for key, input in pairs(inputs) do record.inputs[key] = input end
+  for key, input in pairs(inputs) do
+    record.inputs[key] = input
+  end
 end
 
 function Component:__index(key)
@@ -102,8 +108,12 @@ function Component:__index(key)
   local variable = definition.variable[key]
   if variable then return reference.new { record = record, kind = "variable", key = key, shape = variable.shape } end
   if definition.is_frame then return reference.of_frame({ record = record, kind = "frame", key = "" }, key) end
-  component.refuse(nil, record.name, definition,
-    ("it has no %s%s"):format(errors.show(key), errors.suggest(key, definition.keys)))
+  component.refuse(
+    nil,
+    record.name,
+    definition,
+    ("it has no %s%s"):format(errors.show(key), errors.suggest(key, definition.keys))
+  )
 end
 
 function Component:__newindex(key, value)
@@ -113,9 +123,7 @@ function Component:__newindex(key, value)
   if why then component.refuse(nil, record.name, record.definition, why) end
 end
 
-function Component:__tostring()
-  return require("orrery.display").component(rawget(self, RECORD))
-end
+function Component:__tostring() return require("orrery.display").component(rawget(self, RECORD)) end
 
 --- Registers a kind of component, and returns its constructor.
 ---@param name string
@@ -127,8 +135,9 @@ function component.define(name, definition)
   function definition.new(given)
     local where = errors.where()
     local record = { definition = definition, given = {}, inputs = {}, where = where }
-    local why = given ~= nil and (type(given) ~= "table" or getmetatable(given))
-      and ("it takes a table of parameters, as in o.%s { ... }, not %s"):format(name, errors.show(given))
+    local why = given ~= nil
+        and (type(given) ~= "table" or getmetatable(given))
+        and ("it takes a table of parameters, as in o.%s { ... }, not %s"):format(name, errors.show(given))
       or component.assign(record, given or {}, where)
     if why then component.refuse(where, name_being_assigned(name), definition, why) end
     return setmetatable({ [RECORD] = record }, Component)

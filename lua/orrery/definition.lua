@@ -78,7 +78,9 @@ definitions.FRAME_VARIABLES = {
 ---@return table<string, T>
 function definitions.by_name(list)
   local index = {}
-  for _, entry in ipairs(list) do index[type(entry) == "table" and entry[1] or entry] = entry end
+  for _, entry in ipairs(list) do
+    index[type(entry) == "table" and entry[1] or entry] = entry
+  end
   return index
 end
 
@@ -97,7 +99,9 @@ function definitions.complete(name, definition)
   for _, kind in ipairs { "parameter", "input", "variable", "frame" } do
     local list = definition[kind .. "s"] or {}
     definition[kind .. "s"], definition[kind] = list, definitions.by_name(list)
-    for _, entry in ipairs(list) do table.insert(definition.keys, type(entry) == "table" and entry[1] or entry) end
+    for _, entry in ipairs(list) do
+      table.insert(definition.keys, type(entry) == "table" and entry[1] or entry)
+    end
   end
 end
 
@@ -153,7 +157,9 @@ end
 ---@return orrery.Parameters|string p or why not
 function definitions.revise(definition, holder, changes)
   local given = {}
-  for key, value in pairs(holder.given) do given[key] = value end
+  for key, value in pairs(holder.given) do
+    given[key] = value
+  end
   for _, key in ipairs(errors.sorted_keys(changes)) do
     local why = definitions.give(definition, given, key, changes[key])
     if why then return nil, why end

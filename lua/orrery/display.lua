@@ -15,11 +15,15 @@ function display.align(rows)
   local widths, lines = {}, {}
   local function width(cell) return utf8.len(cell) or #cell end
   for _, row in ipairs(rows) do
-    for i, cell in ipairs(row) do widths[i] = math.max(widths[i] or 0, width(cell)) end
+    for i, cell in ipairs(row) do
+      widths[i] = math.max(widths[i] or 0, width(cell))
+    end
   end
   for r, row in ipairs(rows) do
     local cells = {}
-    for i, cell in ipairs(row) do cells[i] = cell .. (" "):rep(widths[i] - width(cell)) end
+    for i, cell in ipairs(row) do
+      cells[i] = cell .. (" "):rep(widths[i] - width(cell))
+    end
     lines[r] = ("  " .. table.concat(cells, "  ")):gsub(" +$", "")
   end
   return lines
@@ -38,17 +42,13 @@ end
 ---@param text string
 ---@param unit string?
 ---@return string
-function display.with_unit(text, unit)
-  return unit and unit ~= "" and unit ~= "1" and text .. " " .. unit or text
-end
+function display.with_unit(text, unit) return unit and unit ~= "" and unit ~= "1" and text .. " " .. unit or text end
 
 --- A number to seven digits, with its unit.
 ---@param number number
 ---@param unit string?
 ---@return string
-function display.quantity(number, unit)
-  return display.with_unit((("%.7g"):format(number + 0.0):gsub(",", ".")), unit)
-end
+function display.quantity(number, unit) return display.with_unit((("%.7g"):format(number + 0.0):gsub(",", ".")), unit) end
 
 ---@param value table
 ---@param depth integer
@@ -56,7 +56,9 @@ end
 local function show_table(value, depth)
   if depth > DEEPEST then return "{ ... }" end
   local items, length = {}, rawlen(value)
-  for i = 1, math.min(length, MOST_ITEMS) do items[i] = display.value(value[i], depth + 1) end
+  for i = 1, math.min(length, MOST_ITEMS) do
+    items[i] = display.value(value[i], depth + 1)
+  end
   if length > MOST_ITEMS then items[#items + 1] = ("... %d in all"):format(length) end
   for _, key in ipairs(errors.sorted_keys(value)) do
     if not (math.type(key) == "integer" and key >= 1 and key <= length) then
@@ -65,7 +67,9 @@ local function show_table(value, depth)
         break
       end
       local is_name = type(key) == "string" and key:find "^[%a_][%w_]*$"
-      items[#items + 1] = (is_name and key or "[" .. display.value(key, DEEPEST + 1) .. "]") .. " = " .. display.value(value[key], depth + 1)
+      items[#items + 1] = (is_name and key or "[" .. display.value(key, DEEPEST + 1) .. "]")
+        .. " = "
+        .. display.value(value[key], depth + 1)
     end
   end
   local line = "{ " .. table.concat(items, ", ") .. " }"
@@ -78,7 +82,9 @@ end
 ---@param depth integer?
 ---@return string
 function display.value(value, depth)
-  if math.type(value) == "float" then return depth and (("%.12g"):format(value):gsub(",", ".")) or number_text(value) end
+  if math.type(value) == "float" then
+    return depth and (("%.12g"):format(value):gsub(",", ".")) or number_text(value)
+  end
   if type(value) == "string" then return depth and errors.show(value) or value end
   if type(value) ~= "table" then return type(value) == "function" and "a function" or tostring(value) end
   local class, record = debug.getmetatable(value), component.record(value)
@@ -94,7 +100,10 @@ function display.component(holder)
   local definition, rows = holder.definition, {}
   for _, spec in ipairs(definition.parameters) do
     local value = holder.p[spec[1]]
-    local is_aside = spec[1] == "render" or spec[1] == "statePriority" or spec[1]:find "_start$" or spec[1]:find "_guess$"
+    local is_aside = spec[1] == "render"
+      or spec[1] == "statePriority"
+      or spec[1]:find "_start$"
+      or spec[1]:find "_guess$"
     if value ~= nil and not (is_aside and holder.given[spec[1]] == nil) then
       rows[#rows + 1] = { spec[1], display.with_unit(display.value(value, 1), spec.unit) }
     end
@@ -103,7 +112,8 @@ function display.component(holder)
     local input = holder.inputs[spec[1]]
     if input or not spec.optional then
       local value = input and input.value or 0
-      rows[#rows + 1] = { spec[1], display.with_unit(display.value(value, 1), type(value) == "number" and spec.unit or nil) }
+      rows[#rows + 1] =
+        { spec[1], display.with_unit(display.value(value, 1), type(value) == "number" and spec.unit or nil) }
     end
   end
   local name = holder.path or holder.name
@@ -119,14 +129,24 @@ function display.model(record)
     local given = {}
     for _, spec in ipairs(part and part.definition.parameters or {}) do
       local value = assert(part).given[spec[1]]
-      if value ~= nil then given[#given + 1] = spec[1] .. " = " .. display.with_unit(display.value(value, DEEPEST), spec.unit) end
+      if value ~= nil then
+        given[#given + 1] = spec[1] .. " = " .. display.with_unit(display.value(value, DEEPEST), spec.unit)
+      end
     end
     local text = sub and (sub.title or "") or table.concat(given, ", ")
     rows[i] = { name, part and part.definition.name or "Model", #text > 70 and text:sub(1, 67) .. "..." or text }
   end
-  for _, element in ipairs(record.elements) do rows[#rows + 1] = { tostring(element.id), element.kind, element.given.LABEL or "" } end
-  return section(("Model%s, with %d connection%s"):format(record.title and ' "' .. record.title .. '"' or "", #record.links,
-    #record.links == 1 and "" or "s"), rows)
+  for _, element in ipairs(record.elements) do
+    rows[#rows + 1] = { tostring(element.id), element.kind, element.given.LABEL or "" }
+  end
+  return section(
+    ("Model%s, with %d connection%s"):format(
+      record.title and ' "' .. record.title .. '"' or "",
+      #record.links,
+      #record.links == 1 and "" or "s"
+    ),
+    rows
+  )
 end
 
 ---@param run orrery.Run
@@ -139,8 +159,16 @@ function display.simulation(run)
     local read, value = pcall(require("orrery.simulation.changes").read, run, quantity)
     rows[i] = { quantity.name, read and display.with_unit(display.value(value, 1), quantity.unit) or "?" }
   end
-  return section(("%s at t = %s: %d degree%s of freedom, %d rows"):format(heading, display.quantity(run.core:time(), "s"),
-    stats.dof, stats.dof == 1 and "" or "s", run.rows:count()), rows)
+  return section(
+    ("%s at t = %s: %d degree%s of freedom, %d rows"):format(
+      heading,
+      display.quantity(run.core:time(), "s"),
+      stats.dof,
+      stats.dof == 1 and "" or "s",
+      run.rows:count()
+    ),
+    rows
+  )
 end
 
 --- The count of rows and their span, as "501 rows from 0 to 5 s".
@@ -148,8 +176,12 @@ end
 ---@return string
 function display.rows(record)
   if record.count == 0 then return "no rows" end
-  return ("%d row%s from %s to %s s"):format(record.count, record.count == 1 and "" or "s",
-    display.value(record.rows:cell(1, 1), 1), display.value(record.rows:cell(record.count, 1), 1))
+  return ("%d row%s from %s to %s s"):format(
+    record.count,
+    record.count == 1 and "" or "s",
+    display.value(record.rows:cell(1, 1), 1),
+    display.value(record.rows:cell(record.count, 1), 1)
+  )
 end
 
 ---@param record orrery.Recording
@@ -160,13 +192,26 @@ function display.results(record)
     local row = { record.names[index] }
     if #rows < MOST_LINES then
       local column, low, high = record.column(index), math.huge, -math.huge
-      for _, number in ipairs(column) do low, high = math.min(low, number), math.max(high, number) end
-      row = { row[1], display.quantity(column[#column]), display.quantity(low), display.quantity(high), record.units[index] }
+      for _, number in ipairs(column) do
+        low, high = math.min(low, number), math.max(high, number)
+      end
+      row = {
+        row[1],
+        display.quantity(column[#column]),
+        display.quantity(low),
+        display.quantity(high),
+        record.units[index],
+      }
     end
     rows[#rows + 1] = row
   end
-  for _, measure in ipairs(record.measures) do rows[#rows + 1] = { measure.text, display.quantity(measure.value), "", "", measure.unit } end
-  return section(("Results%s: %s"):format(record.title and ' of "' .. record.title .. '"' or "", display.rows(record)), rows)
+  for _, measure in ipairs(record.measures) do
+    rows[#rows + 1] = { measure.text, display.quantity(measure.value), "", "", measure.unit }
+  end
+  return section(
+    ("Results%s: %s"):format(record.title and ' of "' .. record.title .. '"' or "", display.rows(record)),
+    rows
+  )
 end
 
 return display

@@ -33,6 +33,7 @@ end
 ---@param where string?
 ---@param format string
 ---@param ... any
+---@return any never
 function errors.raise(where, format, ...)
   where = where or errors.where()
   error((where and where .. ": " or "") .. format:format(...), 0)
@@ -41,9 +42,8 @@ end
 --- Raises at the user's running line.
 ---@param format string
 ---@param ... any
-function errors.fail(format, ...)
-  errors.raise(nil, format, ...)
-end
+---@return any never
+function errors.fail(format, ...) errors.raise(nil, format, ...) end
 
 --- A value, short enough for a message.
 ---@param value any
@@ -69,7 +69,9 @@ end
 ---@return integer
 local function distance(a, b)
   local before, last = {}, {}
-  for j = 0, #b do last[j] = j end
+  for j = 0, #b do
+    last[j] = j
+  end
   for i = 1, #a do
     local row = { [0] = i }
     for j = 1, #b do
@@ -92,7 +94,9 @@ function errors.suggest(word, candidates)
   local best, least = nil, math.min(#word // 3 + 1, #word - 1, 3) + 1
   for _, candidate in ipairs(candidates) do
     local edits = math.abs(#word - #candidate) < least and distance(word:lower(), candidate:lower()) or least
-    if edits < least then best, least = candidate, edits end
+    if edits < least then
+      best, least = candidate, edits
+    end
   end
   return best and ('; did you mean "%s"?'):format(best) or ""
 end
@@ -102,7 +106,9 @@ end
 ---@return any[]
 function errors.sorted_keys(map)
   local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
   table.sort(keys, function(a, b)
     if type(a) ~= type(b) then return type(a) < type(b) end
     if type(a) == "number" or type(a) == "string" then return a < b end

@@ -34,8 +34,11 @@ function files.read(path)
   local text = files.plain(table.concat(pieces))
   local fault = math.min(select(2, utf8.len(text)) or math.huge, text:find("\0", 1, true) or math.huge)
   if fault == math.huge then return text end
-  return nil, ("%s:%d: this is not UTF-8 text; save or export it as that"):format(path,
-    select(2, text:sub(1, fault):gsub("\n", "")) + 1)
+  return nil,
+    ("%s:%d: this is not UTF-8 text; save or export it as that"):format(
+      path,
+      select(2, text:sub(1, fault):gsub("\n", "")) + 1
+    )
 end
 
 --- Passes on what a call of the system returned, or raises why it failed.

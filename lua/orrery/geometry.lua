@@ -4,29 +4,21 @@ local geometry = {}
 ---@param a number[]
 ---@param b number[]
 ---@return number
-function geometry.dot(a, b)
-  return a[1] * b[1] + a[2] * b[2] + a[3] * b[3]
-end
+function geometry.dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 
 ---@param a number[]
 ---@param b number[]
 ---@return number[]
-function geometry.cross(a, b)
-  return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] }
-end
+function geometry.cross(a, b) return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] } end
 
 ---@param a number[]
 ---@param factor number
 ---@return number[]
-function geometry.scale(a, factor)
-  return { a[1] * factor, a[2] * factor, a[3] * factor }
-end
+function geometry.scale(a, factor) return { a[1] * factor, a[2] * factor, a[3] * factor } end
 
 ---@param a number[]
 ---@return number
-function geometry.norm(a)
-  return math.sqrt(geometry.dot(a, a))
-end
+function geometry.norm(a) return math.sqrt(geometry.dot(a, a)) end
 
 --- Scaled twice, so that no square overflows or vanishes.
 ---@param a number[] not zero
@@ -40,9 +32,7 @@ end
 ---@param a number[] not zero
 ---@param b number[] not zero
 ---@return boolean
-function geometry.are_parallel(a, b)
-  return geometry.norm(geometry.cross(geometry.unit(a), geometry.unit(b))) < 1e-6
-end
+function geometry.are_parallel(a, b) return geometry.norm(geometry.cross(geometry.unit(a), geometry.unit(b))) < 1e-6 end
 
 --- Right-handed unit axes: the first along `x`, and the second as near to `y` as it can be.
 ---@param x number[]
@@ -71,7 +61,10 @@ function geometry.turn_of_angles(angles)
   local sx, sy, sz = math.sin(angles[1] / 2), math.sin(angles[2] / 2), math.sin(angles[3] / 2)
   local cx, cy, cz = math.cos(angles[1] / 2), math.cos(angles[2] / 2), math.cos(angles[3] / 2)
   return {
-    sx * cy * cz + cx * sy * sz, cx * sy * cz - sx * cy * sz, cx * cy * sz + sx * sy * cz, cx * cy * cz - sx * sy * sz,
+    sx * cy * cz + cx * sy * sz,
+    cx * sy * cz - sx * cy * sz,
+    cx * cy * sz + sx * sy * cz,
+    cx * cy * cz - sx * sy * sz,
   }
 end
 

@@ -21,9 +21,7 @@ function os.exit() -- luacheck: ignore 122
 end
 
 ---@return table
-local function sim()
-  return started or errors.fail "there is no simulation yet: load a model and call orr_start"
-end
+local function sim() return started or errors.fail "there is no simulation yet: load a model and call orr_start" end
 
 ---@param name string
 ---@param value any
@@ -38,9 +36,7 @@ end
 
 ---@param name string
 ---@param text string
-function host.override(name, text)
-  overrides[name] = literals.value(text)
-end
+function host.override(name, text) overrides[name] = literals.value(text) end
 
 ---@param path string
 ---@param text string?
@@ -74,15 +70,11 @@ end
 
 ---@param name string
 ---@param count integer
-function host.get(name, _, _, count)
-  return exactly(name, sim():get(name), count)
-end
+function host.get(name, _, _, count) return exactly(name, sim():get(name), count) end
 
 ---@param name string
 ---@param numbers number[]
-function host.set(name, _, numbers)
-  sim():set(name, #numbers == 1 and numbers[1] or numbers)
-end
+function host.set(name, _, numbers) sim():set(name, #numbers == 1 and numbers[1] or numbers) end
 
 ---@param name string
 ---@param input function
@@ -90,36 +82,26 @@ function host.supply(name, _, input)
   if started then started:set(name, input) end
   local record, list = model.record(loaded), { { name = name, value = input, folder = "" } }
   if record then require("orrery.overrides").apply(record, list) end
-  if not (started or list[1].used) then errors.fail("the model has no input %s%s", errors.show(name), list[1].hint or "") end
+  if not (started or list[1].used) then
+    errors.fail("the model has no input %s%s", errors.show(name), list[1].hint or "")
+  end
 end
 
 ---@param text string
-function host.command(text)
-  sim():command(text)
-end
+function host.command(text) sim():command(text) end
 
-function host.row_count()
-  return { #sim():results() }
-end
+function host.row_count() return { #sim():results() } end
 
 ---@param name string
 ---@param count integer
-function host.column(name, _, _, count)
-  return exactly(name, sim():results():column(name), count)
-end
+function host.column(name, _, _, count) return exactly(name, sim():results():column(name), count) end
 
 ---@param text string
-function host.measure(text)
-  return { sim():results():measure(text) }
-end
+function host.measure(text) return { sim():results():measure(text) } end
 
 ---@param path string
-function host.save(path)
-  sim():results():save(path)
-end
+function host.save(path) sim():results():save(path) end
 
-function host.take_warning()
-  return table.remove(warnings, 1)
-end
+function host.take_warning() return table.remove(warnings, 1) end
 
 return host

@@ -13,12 +13,16 @@ local orrery = {
   on_warning = require("orrery.warnings").on_warning,
 }
 
-for _, definition in ipairs(component.definitions) do orrery[definition.name] = definition.new end
+for _, definition in ipairs(component.definitions) do
+  orrery[definition.name] = definition.new
+end
 
 --- A misspelt component is an error with a suggestion. Other absent keys are nil, as tools that probe a table expect.
 local function refuse(_, key)
   local hint = errors.suggest(key, errors.sorted_keys(orrery))
-  if hint ~= "" or type(key) == "string" and key:find "^%u" then errors.fail("orrery has no %s%s", errors.show(key), hint) end
+  if hint ~= "" or type(key) == "string" and key:find "^%u" then
+    errors.fail("orrery has no %s%s", errors.show(key), hint)
+  end
 end
 
 return setmetatable(orrery, { __index = refuse })

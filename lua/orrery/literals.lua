@@ -8,9 +8,7 @@ local BRACKETS = { ["("] = "^%b()", ["["] = "^%b[]", ["{"] = "^%b{}", ['"'] = '^
 local DEEPEST_LIST = 20
 
 ---@param text string
-local function trim(text)
-  return text:match "^%s*(.*%S)" or ""
-end
+local function trim(text) return text:match "^%s*(.*%S)" or "" end
 
 --- Cuts text at each separator that stands outside brackets and double quotes, and trims the pieces.
 ---@param text string

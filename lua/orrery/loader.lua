@@ -47,7 +47,9 @@ end
 local Load = {
   __close = function(load)
     loads[#loads] = nil
-    for _, name in ipairs(load.modules) do package.loaded[name] = nil end
+    for _, name in ipairs(load.modules) do
+      package.loaded[name] = nil
+    end
   end,
 }
 
@@ -77,7 +79,9 @@ local function compile(path, text)
   end
   if chunk then return chunk end
   ---@cast why string
-  if why:find "^cannot " or why:find "^attempt " then errors.fail("%s", why:find(path, 1, true) and why or path .. ": " .. why) end
+  if why:find "^cannot " or why:find "^attempt " then
+    errors.fail("%s", why:find(path, 1, true) and why or path .. ": " .. why)
+  end
   error(why, 0)
 end
 
@@ -106,8 +110,12 @@ function loader.run(path, given, text)
   end
   for _, override in ipairs(list) do
     if not override.used then
-      errors.raise(path, "the override %s matches nothing%s", errors.show(override.name),
-        override.hint or errors.suggest(override.name, running.params))
+      errors.raise(
+        path,
+        "the override %s matches nothing%s",
+        errors.show(override.name),
+        override.hint or errors.suggest(override.name, running.params)
+      )
     end
   end
   return result
@@ -125,7 +133,9 @@ end
 --- Applies the overrides of the scripts that are running to a model that is about to start. The outermost wins.
 ---@param record orrery.Model
 function loader.override(record)
-  for i = #loads, 1, -1 do overrides.apply(record, loads[i].overrides) end
+  for i = #loads, 1, -1 do
+    overrides.apply(record, loads[i].overrides)
+  end
 end
 
 --- An override has its default's type; a default of false stands for any.
@@ -147,9 +157,7 @@ end
 ---@param defaults any
 ---@return table
 function loader.params(defaults)
-  if type(defaults) ~= "table" then
-    errors.fail("params takes a table of defaults, not %s", errors.show(defaults))
-  end
+  if type(defaults) ~= "table" then errors.fail("params takes a table of defaults, not %s", errors.show(defaults)) end
   local params, names, running = {}, errors.sorted_keys(defaults), loads[#loads]
   for _, name in ipairs(names) do
     if type(name) ~= "string" then errors.fail("a param needs a name, not %s", errors.show(name)) end

@@ -29,15 +29,11 @@ local KEYWORDS = " and break do else elseif end false for function goto if in lo
 
 ---@param value any
 ---@return orrery.Model?
-function model.record(value)
-  return getmetatable(value) == Model and rawget(value, RECORD) or nil
-end
+function model.record(value) return getmetatable(value) == Model and rawget(value, RECORD) or nil end
 
 ---@param value any
 ---@return boolean
-function model.is_model(value)
-  return getmetatable(value) == Model
-end
+function model.is_model(value) return getmetatable(value) == Model end
 
 ---@param record orrery.Model
 ---@param ... any
@@ -66,7 +62,10 @@ local function not_a_signal(value)
   local record, referent = component.record(value), reference.referent(value)
   if record and not record.definition.samples then
     local frame = record.definition.frames[1]
-    return ("the whole of %s%s"):format(record.name or "a component", frame and "; name a frame, such as " .. frame or "")
+    return ("the whole of %s%s"):format(
+      record.name or "a component",
+      frame and "; name a frame, such as " .. frame or ""
+    )
   end
   if referent and referent.kind == "points" then return "all the points of a set; pick one, as in point[0]" end
   return not (record or referent) and errors.show(value) or nil
@@ -81,7 +80,11 @@ function methods.connect(record, ...)
     local frame = component.frame(arguments[i])
     local wrong = not frame and not_a_signal(arguments[i])
     if wrong then errors.fail("connect takes frames, or an output and inputs, but argument %d is %s", i, wrong) end
-    if frame then link[#link + 1] = frame else signal = arguments[i] end
+    if frame then
+      link[#link + 1] = frame
+    else
+      signal = arguments[i]
+    end
   end
   if not signal then return table.insert(record.links, link) end
   if link[1] then errors.fail("connect cannot join the frame %s to a signal", reference.name(link[1])) end
@@ -98,9 +101,15 @@ local function chain_end(value, key, place)
   local frame = component.frame(sub and sub.members[key] or value)
   if frame then return frame end
   if record and record.definition.frame[key] then return { record = record, kind = "frame", key = key } end
-  if not (record or sub) then errors.fail("chain takes components, but argument %d is %s", place, errors.show(value)) end
-  return errors.fail("chain needs a %s of argument %d, and %s has none", key, place,
-    record and (record.name or record.definition.name) or "that model")
+  if not (record or sub) then
+    errors.fail("chain takes components, but argument %d is %s", place, errors.show(value))
+  end
+  return errors.fail(
+    "chain needs a %s of argument %d, and %s has none",
+    key,
+    place,
+    record and (record.name or record.definition.name) or "that model"
+  )
 end
 
 ---@param record orrery.Model
@@ -127,9 +136,7 @@ end
 
 ---@param record orrery.Model
 ---@param given any
-function methods.start(record, given)
-  return require("orrery.simulation").start(record, options.read(given, "start"))
-end
+function methods.start(record, given) return require("orrery.simulation").start(record, options.read(given, "start")) end
 
 ---@param record orrery.Model
 ---@param given any
@@ -152,15 +159,24 @@ end
 
 function Model:__index(key)
   local record = rawget(self, RECORD)
-  return bound[key] or record.members[key] or errors.fail("the model has no component %s%s", errors.show(key),
-    errors.suggest(key, values.append(values.copy(record.names), model.METHODS)))
+  return bound[key]
+    or record.members[key]
+    or errors.fail(
+      "the model has no component %s%s",
+      errors.show(key),
+      errors.suggest(key, values.append(values.copy(record.names), model.METHODS))
+    )
 end
 
 ---@param record orrery.Model
 ---@param name any
 ---@return string? why it cannot name a new member
 local function unfit_name(record, name)
-  if type(name) ~= "string" or not name:find "^[A-Za-z_][A-Za-z0-9_]*$" or KEYWORDS:find(" " .. name .. " ", 1, true) then
+  if
+    type(name) ~= "string"
+    or not name:find "^[A-Za-z_][A-Za-z0-9_]*$"
+    or KEYWORDS:find(" " .. name .. " ", 1, true)
+  then
     return "a name is a Lua identifier"
   end
   if name == "time" or methods[name] then return "that name is reserved" end
@@ -188,17 +204,24 @@ function Model:__newindex(name, value)
   if part then part.name = part.name or name end
 end
 
-function Model:__tostring()
-  return require("orrery.display").model(rawget(self, RECORD))
-end
+function Model:__tostring() return require("orrery.display").model(rawget(self, RECORD)) end
 
 --- `o.Model([title])`
 ---@param title string?
 ---@return table
 function model.new(title)
-  if title ~= nil and type(title) ~= "string" then errors.fail("a model's title is text, not %s", errors.show(title)) end
+  if title ~= nil and type(title) ~= "string" then
+    errors.fail("a model's title is text, not %s", errors.show(title))
+  end
   local record = {
-    title = title, where = errors.where(), names = {}, members = {}, taken = {}, links = {}, wires = {}, elements = {},
+    title = title,
+    where = errors.where(),
+    names = {},
+    members = {},
+    taken = {},
+    links = {},
+    wires = {},
+    elements = {},
     experiment = {},
   }
   local self = setmetatable({ [RECORD] = record }, Model)

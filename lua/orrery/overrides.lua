@@ -62,7 +62,9 @@ function overrides.note_origins(list)
   end
   return setmetatable({}, {
     __close = function()
-      for _, text in ipairs(noted) do paths.origins[text] = nil end
+      for _, text in ipairs(noted) do
+        paths.origins[text] = nil
+      end
     end,
   })
 end

@@ -9,9 +9,7 @@ paths.origins = {}
 
 ---@param file string?
 ---@return string folder with its closing slash, or empty
-function paths.folder(file)
-  return file and file:match "^(.*/)" or ""
-end
+function paths.folder(file) return file and file:match "^(.*/)" or "" end
 
 --- Resolves a name that was written in `file`; by default, in the user's code that is running.
 ---@param name string

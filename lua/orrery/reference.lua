@@ -16,22 +16,16 @@ local Reference = { __name = "reference" }
 
 ---@param referent orrery.Referent
 ---@return table
-function reference.new(referent)
-  return setmetatable({ [REFERENT] = referent }, Reference)
-end
+function reference.new(referent) return setmetatable({ [REFERENT] = referent }, Reference) end
 
 ---@param value any
 ---@return orrery.Referent?
-function reference.referent(value)
-  return getmetatable(value) == Reference and rawget(value, REFERENT) or nil
-end
+function reference.referent(value) return getmetatable(value) == Reference and rawget(value, REFERENT) or nil end
 
 ---@param head string
 ---@param tail string
 ---@return string
-function reference.join(head, tail)
-  return head == "" and tail or tail == "" and head or head .. "." .. tail
-end
+function reference.join(head, tail) return head == "" and tail or tail == "" and head or head .. "." .. tail end
 
 ---@param referent orrery.Referent
 ---@return string
@@ -46,11 +40,18 @@ end
 function reference.of_frame(frame, key)
   local variable = frame.variables and frame.variables[key] or definitions.frame_variable[key]
   if not variable then
-    errors.fail("%s has no variable %s%s", reference.name(frame), errors.show(key),
-      errors.suggest(key, errors.sorted_keys(definitions.frame_variable)))
+    errors.fail(
+      "%s has no variable %s%s",
+      reference.name(frame),
+      errors.show(key),
+      errors.suggest(key, errors.sorted_keys(definitions.frame_variable))
+    )
   end
   return reference.new {
-    record = frame.record, kind = "variable", key = reference.join(frame.key, key), shape = variable.shape,
+    record = frame.record,
+    kind = "variable",
+    key = reference.join(frame.key, key),
+    shape = variable.shape,
   }
 end
 
@@ -60,21 +61,24 @@ function Reference:__index(key)
   if referent.kind == "points" then return referent.record.definition.point(referent.record, key) end
   local shape, index = referent.shape or {}, type(key) == "number" and math.tointeger(key)
   if not (index and index >= 1 and index <= (shape[1] or 0)) then
-    errors.fail("%s has %s, so there is no element %s", reference.name(referent),
-      shape[1] and shape[1] .. " elements, counted from 1" or "one number", errors.show(key))
+    errors.fail(
+      "%s has %s, so there is no element %s",
+      reference.name(referent),
+      shape[1] and shape[1] .. " elements, counted from 1" or "one number",
+      errors.show(key)
+    )
   end
   return reference.new {
-    record = referent.record, kind = "variable", key = ("%s[%d]"):format(referent.key, index), shape = { shape[2] },
+    record = referent.record,
+    kind = "variable",
+    key = ("%s[%d]"):format(referent.key, index),
+    shape = { shape[2] },
   }
 end
 
-function Reference:__newindex()
-  errors.fail("%s cannot be assigned to", tostring(self))
-end
+function Reference:__newindex() errors.fail("%s cannot be assigned to", tostring(self)) end
 
-function Reference:__tostring()
-  return reference.name(rawget(self, REFERENT))
-end
+function Reference:__tostring() return reference.name(rawget(self, REFERENT)) end
 
 function Reference.__eq(a, b)
   local first, second = reference.referent(a), reference.referent(b)

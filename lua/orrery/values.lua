@@ -16,9 +16,7 @@ local show = errors.show
 
 ---@param value any
 ---@return boolean
-function values.is_finite(value)
-  return type(value) == "number" and value - value == 0
-end
+function values.is_finite(value) return type(value) == "number" and value - value == 0 end
 
 --- Whether it is a plain table with the keys 1 to n and no others.
 ---@param value any
@@ -26,7 +24,9 @@ end
 function values.is_list(value)
   if type(value) ~= "table" or getmetatable(value) then return false end
   local count = 0
-  for _ in next, value do count = count + 1 end
+  for _ in next, value do
+    count = count + 1
+  end
   for i = 1, count do
     if value[i] == nil then return false end
   end
@@ -40,7 +40,9 @@ end
 function values.copy(value)
   if type(value) ~= "table" or getmetatable(value) then return value end
   local copy = {}
-  for key, inner in pairs(value) do copy[key] = type(inner) == "table" and values.copy(inner) or inner end
+  for key, inner in pairs(value) do
+    copy[key] = type(inner) == "table" and values.copy(inner) or inner
+  end
   return copy
 end
 
@@ -65,9 +67,7 @@ end
 ---@param list T[]
 ---@param more T[]
 ---@return T[] list
-function values.append(list, more)
-  return table.move(more, 1, #more, #list + 1, list)
-end
+function values.append(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
 ---@param spec orrery.Spec
 ---@param number number
@@ -114,8 +114,13 @@ function CHECKS.choice(spec, value)
   for _, choice in ipairs(choices) do
     if choice == value then return value end
   end
-  return nil, ('must be "%s" or "%s", not %s%s'):format(table.concat(choices, '", "', 1, #choices - 1),
-    choices[#choices], show(value), errors.suggest(value, choices))
+  return nil,
+    ('must be "%s" or "%s", not %s%s'):format(
+      table.concat(choices, '", "', 1, #choices - 1),
+      choices[#choices],
+      show(value),
+      errors.suggest(value, choices)
+    )
 end
 
 function CHECKS.numbers(spec, value)
@@ -147,9 +152,7 @@ function CHECKS.color(_, value)
   return nil, "must be red, green, blue and maybe opacity, each from 0 to 1, not " .. show(value)
 end
 
-function CHECKS.any(_, value)
-  return value
-end
+function CHECKS.any(_, value) return value end
 
 --- The value to keep, which shares no list with the one given; or nil and the end of a sentence that says why not.
 ---@param spec orrery.Spec

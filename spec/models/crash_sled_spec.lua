@@ -5,9 +5,7 @@ local shell = require "spec.support.shell"
 
 local sin, cos, G, SPEED = math.sin, math.cos, 9.80665, 13.9
 
-local function deceleration(t)
-  return SPEED / 0.06 * math.max(0, math.min(t / 0.02, 1, (0.08 - t) / 0.02))
-end
+local function deceleration(t) return SPEED / 0.06 * math.max(0, math.min(t / 0.02, 1, (0.08 - t) / 0.02)) end
 
 --- A one-sided spring whose damping grows smoothly over the first 0.01 of its depth.
 local function contact(depth, rate, stiffness, damping)
@@ -27,7 +25,10 @@ local function occupant(t, y)
 
   local a, coupling = deceleration(t), 5 * 0.5 * 0.16
   local m11, m12, m22 = 0.8 + 30 * 0.25 ^ 2 + 5 * 0.5 ^ 2, coupling * cos(head - torso), 0.02 + 5 * 0.16 ^ 2
-  local q1 = (30 * 0.25 + 5 * 0.5) * (a * cos(torso) + G * sin(torso)) + hip + neck - belt * lever
+  local q1 = (30 * 0.25 + 5 * 0.5) * (a * cos(torso) + G * sin(torso))
+    + hip
+    + neck
+    - belt * lever
     + coupling * sin(head - torso) * w_head ^ 2
   local q2 = 5 * 0.16 * (a * cos(head) + G * sin(head)) - neck - coupling * sin(head - torso) * w_torso ^ 2
   local determinant = m11 * m22 - m12 * m12

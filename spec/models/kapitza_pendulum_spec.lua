@@ -9,9 +9,11 @@ local G, LENGTH, AMPLITUDE = 9.80665, 0.25, 0.02
 describe("Kapitza's pendulum", function()
   it("obeys the pendulum's equation with the pivot's acceleration added to gravity", function()
     local w = 2 * math.pi * 30
-    local state = ode.solution(function(t, y)
-      return { y[2], (G - AMPLITUDE * w * w * math.cos(w * t)) / LENGTH * math.sin(y[1]) }
-    end, { 0.3, 0 }, 1e-4)
+    local state = ode.solution(
+      function(t, y) return { y[2], (G - AMPLITUDE * w * w * math.cos(w * t)) / LENGTH * math.sin(y[1]) } end,
+      { 0.3, 0 },
+      1e-4
+    )
     local results = o.load(MODEL, { friction = 0 }):simulate { end_time = 1 }
     assert.follows(results, "hinge.phi", function(t) return state(t)[1] end, 1e-5)
   end)

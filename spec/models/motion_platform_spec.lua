@@ -9,9 +9,12 @@ local M_DECK, M_CABIN = 500 * math.pi * 0.8 ^ 2 * 0.05, 400
 describe("the motion platform", function()
   it("makes the motion that its legs' lengths were worked out from", function()
     local results = o.load(MODEL):simulate { num_step = 40, outputs = { "deck.r_0", "deck.w_0" } }
-    assert.follows(results, "deck.r_0", function(t)
-      return { 0.15 * math.sin(W * t), 1.2 + 0.08 * math.sin(2 * W * t), 0 }
-    end, 1e-7)
+    assert.follows(
+      results,
+      "deck.r_0",
+      function(t) return { 0.15 * math.sin(W * t), 1.2 + 0.08 * math.sin(2 * W * t), 0 } end,
+      1e-7
+    )
     assert.follows(results, "deck.w_0", function(t) return { 0, 0, 0.2 * W * math.cos(W * t) } end, 1e-7)
   end)
 
@@ -29,11 +32,15 @@ describe("the motion platform", function()
 
   it("gains the energy that its actuators put in", function()
     local powers = {}
-    for i = 1, 6 do powers[i] = ("leg%d.ram.effort * leg%d.ram.v"):format(i, i) end
+    for i = 1, 6 do
+      powers[i] = ("leg%d.ram.effort * leg%d.ram.v"):format(i, i)
+    end
     local outputs = { "world.energy", { table.concat(powers, " + "), as = "power" } }
     local results = o.load(MODEL):simulate { end_time = 0.3, print_interval = 0.005, outputs = outputs }
     local power, work = results:column "power", 0
-    for row = 2, #power, 2 do work = work + 0.005 / 3 * (power[row - 1] + 4 * power[row] + power[row + 1]) end -- Simpson
+    for row = 2, #power, 2 do
+      work = work + 0.005 / 3 * (power[row - 1] + 4 * power[row] + power[row + 1])
+    end -- Simpson
     assert.close(work, results:last "world.energy" - results:at(0, "world.energy"), 1e-3)
   end)
 end)

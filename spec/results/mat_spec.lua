@@ -33,7 +33,9 @@ describe("a MAT file", function()
     assert.close({ { 0, 0 }, { 1, -5 }, { 2, -20 } }, mat.data_2, 1e-9)
 
     local constants = {}
-    for i, info in ipairs(mat.dataInfo) do constants[mat.name[i]] = info[1] == 1 and mat.data_1[2][info[2]] end
+    for i, info in ipairs(mat.dataInfo) do
+      constants[mat.name[i]] = info[1] == 1 and mat.data_1[2][info[2]]
+    end
     assert.same({ 3, -1 }, { constants["stone.m"], constants["world.n[2]"] })
     assert.same({ 0, 2 }, { mat.data_1[1][1], mat.data_1[2][1] })
   end)

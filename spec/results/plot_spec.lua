@@ -4,9 +4,13 @@ local plot = require "orrery.results.plot"
 --- The lines of a plot of `f(row)` over `count` rows, a second apart.
 local function lines_of(count, f)
   local columns, lines = { {}, {} }, {}
-  for row = 1, count do columns[1][row], columns[2][row] = row - 1, f(row) end
+  for row = 1, count do
+    columns[1][row], columns[2][row] = row - 1, f(row)
+  end
   local record = { names = { "time", "load" }, units = { "s", "N" }, column = function(i) return columns[i] end }
-  for line in plot.render(record, { "load" }):gmatch "[^\n]+" do lines[#lines + 1] = line end
+  for line in plot.render(record, { "load" }):gmatch "[^\n]+" do
+    lines[#lines + 1] = line
+  end
   return lines
 end
 
@@ -25,7 +29,9 @@ describe("a terminal plot", function()
     local lines = lines_of(9, function(row) return row * 10 - 30 end)
     local text = table.concat(lines, "\n")
     assert.matches("load %[N%]\n +60 ┤.*\n +0 ┤.*\n +%-20 ┤.*\n +0 +2 +4 +6 +8\n +time %[s%]", text)
-    for _, line in ipairs(lines) do assert.is_true(utf8.len(line) <= 80) end
+    for _, line in ipairs(lines) do
+      assert.is_true(utf8.len(line) <= 80)
+    end
   end)
 
   it("shows a peak and a dip one row wide among 100,000, where they happen", function()

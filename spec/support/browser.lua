@@ -11,11 +11,16 @@ local FLAGS = "--headless --remote-debugging-pipe --use-angle=swiftshader --enab
 --- Reads one message, and notes it if it is a complaint or a request.
 function Browser:receive()
   local bytes = {}
-  repeat bytes[#bytes + 1] = assert(self.replies:read(1), "Chromium has ended") until bytes[#bytes] == "\0"
+  repeat
+    bytes[#bytes + 1] = assert(self.replies:read(1), "Chromium has ended")
+  until bytes[#bytes] == "\0"
   local message = json.decode(table.concat(bytes, "", 1, #bytes - 1))
   local method, params = message.method, message.params
-  if method == "Runtime.exceptionThrown" or method == "Runtime.consoleAPICalled"
-    or method == "Log.entryAdded" and not params.entry.text:find "GL Driver Message.*Performance" then
+  if
+    method == "Runtime.exceptionThrown"
+    or method == "Runtime.consoleAPICalled"
+    or method == "Log.entryAdded" and not params.entry.text:find "GL Driver Message.*Performance"
+  then
     table.insert(self.complaints, json.encode(params))
   elseif method == "Network.requestWillBeSent" and not params.request.url:find "^data:" then
     table.insert(self.requests, params.request.url)
@@ -28,7 +33,9 @@ function Browser:call(method, params)
   self.commands:write(json.encode { id = self.id, sessionId = self.session, method = method, params = params }, "\0")
   self.commands:flush()
   local reply
-  repeat reply = self:receive() until reply.id == self.id
+  repeat
+    reply = self:receive()
+  until reply.id == self.id
   return assert(reply.result, reply.error and reply.error.message)
 end
 
@@ -36,7 +43,9 @@ end
 function Browser:evaluate(expression)
   local drawn = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
   local reply = self:call("Runtime.evaluate", {
-    expression = ("%s.then(() => (%s))"):format(drawn, expression), awaitPromise = true, returnByValue = true,
+    expression = ("%s.then(() => (%s))"):format(drawn, expression),
+    awaitPromise = true,
+    returnByValue = true,
   })
   return reply.result.value
 end
@@ -44,7 +53,8 @@ end
 function Browser:open(path)
   self.complaints, self.requests = {}, {}
   self:call("Page.navigate", { url = "file://" .. path })
-  repeat until self:receive().method == "Page.loadEventFired"
+  repeat
+  until self:receive().method == "Page.loadEventFired"
   self:evaluate "true"
 end
 
@@ -81,8 +91,16 @@ return function(width, height)
   self.commands = assert(io.open(folder .. "/commands", "wb"))
   local target = self:call("Target.createTarget", { url = "about:blank" }).targetId
   self.session = self:call("Target.attachToTarget", { targetId = target, flatten = true }).sessionId
-  for _, domain in ipairs { "Page", "Runtime", "Log", "Network" } do self:call(domain .. ".enable") end
-  self:call("Network.emulateNetworkConditions", { offline = true, latency = 0, downloadThroughput = 0, uploadThroughput = 0 })
-  self:call("Emulation.setDeviceMetricsOverride", { width = width, height = height, deviceScaleFactor = 1, mobile = false })
+  for _, domain in ipairs { "Page", "Runtime", "Log", "Network" } do
+    self:call(domain .. ".enable")
+  end
+  self:call(
+    "Network.emulateNetworkConditions",
+    { offline = true, latency = 0, downloadThroughput = 0, uploadThroughput = 0 }
+  )
+  self:call(
+    "Emulation.setDeviceMetricsOverride",
+    { width = width, height = height, deviceScaleFactor = 1, mobile = false }
+  )
   return self
 end

@@ -3,7 +3,9 @@ local ode = {}
 
 local function shifted(y, rates, h)
   local sum = {}
-  for i = 1, #y do sum[i] = y[i] + h * rates[i] end
+  for i = 1, #y do
+    sum[i] = y[i] + h * rates[i]
+  end
   return sum
 end
 
@@ -29,7 +31,9 @@ end
 --- The gallery's record, in m/s^2, as a function of time.
 local function synthetic_record()
   local samples = {}
-  for line in io.lines "models/records/synthetic.csv" do samples[#samples + 1] = tonumber(line:match ",(.*)") end
+  for line in io.lines "models/records/synthetic.csv" do
+    samples[#samples + 1] = tonumber(line:match ",(.*)")
+  end
   return function(t)
     local i, share = math.modf(t / 0.02)
     return i + 2 > #samples and 0 or 9.80665 * (samples[i + 1] * (1 - share) + samples[i + 2] * share)
@@ -40,7 +44,9 @@ end
 --- The state holds their displacements from the ground, then their velocities.
 function ode.shaken_stack(stack)
   local n, ground, start = #stack, synthetic_record(), {}
-  for i = 1, 2 * n do start[i] = 0 end
+  for i = 1, 2 * n do
+    start[i] = 0
+  end
   return ode.solution(function(t, y)
     local rates, above, a = table.move(y, n + 1, 2 * n, 1, {}), 0, ground(t)
     for i = n, 1, -1 do

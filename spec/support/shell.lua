@@ -7,9 +7,7 @@ shell.root = lfs.currentdir()
 shell.build = os.getenv "ORRERY_BUILD" or shell.root .. "/build"
 shell.program = shell.build .. "/bin/orrery"
 
-function shell.quote(text)
-  return "'" .. text:gsub("'", [['\'']]) .. "'"
-end
+function shell.quote(text) return "'" .. text:gsub("'", [['\'']]) .. "'" end
 
 --- A file's text, or nil if there is none.
 function shell.read(path)
@@ -36,9 +34,7 @@ function shell.run(command, folder)
 end
 
 --- Runs the built program with arguments as they would be typed.
-function shell.orrery(arguments, folder)
-  return shell.run(shell.quote(shell.program) .. " " .. arguments, folder)
-end
+function shell.orrery(arguments, folder) return shell.run(shell.quote(shell.program) .. " " .. arguments, folder) end
 
 local scratch = setmetatable({}, {
   __gc = function(self)
@@ -52,7 +48,9 @@ function shell.folder(files)
   scratch.count = (scratch.count or 0) + 1
   local folder = ("%s/%d"):format(scratch.path, scratch.count)
   assert(lfs.mkdir(folder))
-  for name, text in pairs(files or {}) do shell.write(folder .. "/" .. name, text) end
+  for name, text in pairs(files or {}) do
+    shell.write(folder .. "/" .. name, text)
+  end
   return folder
 end
 

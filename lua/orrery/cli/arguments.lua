@@ -32,41 +32,47 @@ local function positive(text)
   return number and number > 0 and number
 end
 
-local function count(text)
-  return math.tointeger(positive(text) or 0.5)
-end
+local function count(text) return math.tointeger(positive(text) or 0.5) end
 
-local function add_script(command)
-  command:argument("script", "A Lua script that declares a model."):argname "MODEL.lua"
-end
+local function add_script(command) command:argument("script", "A Lua script that declares a model."):argname "MODEL.lua" end
 
 local function add_set(command)
-  command:option("--set", "Set a param or a parameter path to a number, true, false, text or {1,2,3}. Repeatable.")
-    :argname "NAME=VALUE":count "*"
+  command
+    :option("--set", "Set a param or a parameter path to a number, true, false, text or {1,2,3}. Repeatable.")
+    :argname "NAME=VALUE"
+    :count "*"
 end
 
 local function add_experiment(command)
   local function number(flag, name, description, read, kind)
     command:option(flag, description):argname(name):convert(expecting(flag, read, kind))
   end
-  command:option("--commands", "Apply a command deck. The experiment follows, unless the deck simulates.")
-    :argname "DECK":overwrite(false)
+  command
+    :option("--commands", "Apply a command deck. The experiment follows, unless the deck simulates.")
+    :argname "DECK"
+    :overwrite(false)
   number("--end-time", "T", "Simulate up to this time.", finite, "a number")
   number("--print-interval", "DT", "Record rows this far apart.", positive, "a number above 0")
   number("--tolerance", "TOL", "Allow this error in each step.", positive, "a number above 0")
   number("--step", "H", "The step of a fixed-step method.", positive, "a number above 0")
-  command:option("--method", "auto, rk or bdf; or with --step, rk4, euler or implicit_euler."):argname "NAME"
+  command
+    :option("--method", "auto, rk or bdf; or with --step, rk4, euler or implicit_euler.")
+    :argname "NAME"
     :choices { "auto", "rk", "bdf", "rk4", "euler", "implicit_euler" }
 end
 
 local function add_run(command)
   add_script(command)
-  command:option("-o --output", "Write a .csv, .mat or .html file; - is CSV on standard output. Repeatable.")
-    :argname "FILE":count "*"
+  command
+    :option("-o --output", "Write a .csv, .mat or .html file; - is CSV on standard output. Repeatable.")
+    :argname "FILE"
+    :count "*"
   add_set(command)
   add_experiment(command)
-  command:option("--outputs", "Record these variables, patterns or expressions, between commas. Repeatable.")
-    :argname "LIST":count "*"
+  command
+    :option("--outputs", "Record these variables, patterns or expressions, between commas. Repeatable.")
+    :argname "LIST"
+    :count "*"
   command:option("--plot", "Plot a column in the terminal. Repeatable."):argname "NAME":count "*"
   command:flag("--stats", "Print the run's statistics on standard error, as one line of JSON.")
   command:flag("-q --quiet", "Print no summary and no progress bar.")
@@ -80,12 +86,22 @@ end
 
 local function add_sweep(command)
   add_script(command)
-  command:option("--set", "Vary a param or a parameter path over FROM:TO:COUNT, FROM:TO:COUNT:log or a list "
-    .. "A,B,C. Repeatable; the last varies fastest."):argname "NAME=VALUES":count "+"
-  command:option("--measure", "A column, such as 'peak(hinge.phi)'. Repeatable. Default: the experiment's measures.")
-    :argname "MEASURE":count "*"
+  command
+    :option(
+      "--set",
+      "Vary a param or a parameter path over FROM:TO:COUNT, FROM:TO:COUNT:log or a list "
+        .. "A,B,C. Repeatable; the last varies fastest."
+    )
+    :argname "NAME=VALUES"
+    :count "+"
+  command
+    :option("--measure", "A column, such as 'peak(hinge.phi)'. Repeatable. Default: the experiment's measures.")
+    :argname "MEASURE"
+    :count "*"
   command:option("-o --output", "Write this .csv file. Default: standard output."):argname "FILE":overwrite(false)
-  command:option("-j --jobs", "Do this many runs at a time. Default: one for each core."):argname "N"
+  command
+    :option("-j --jobs", "Do this many runs at a time. Default: one for each core.")
+    :argname "N"
     :convert(expecting("-j", count, "a whole number above 0"))
   add_experiment(command)
   command:flag("-q --quiet", "Print no summary and no progress bar.")

@@ -32,14 +32,19 @@ end
 local function describe(run, script)
   local facts, messages = run.core:facts(), run.sim:warnings()
   print(run.title or script)
-  print(table.concat(display.align {
-    { "Degrees of freedom", tostring(facts.dof) },
-    { "Closed loops", tostring(facts.loops) },
-    { "Redundant constraints", tostring(facts.redundant_constraints) },
-    { "Mass", display.quantity(facts.mass, "kg") },
-    { "Warnings", tostring(#messages) },
-  }, "\n"))
-  for _, message in ipairs(messages) do print("    " .. message) end
+  print(table.concat(
+    display.align {
+      { "Degrees of freedom", tostring(facts.dof) },
+      { "Closed loops", tostring(facts.loops) },
+      { "Redundant constraints", tostring(facts.redundant_constraints) },
+      { "Mass", display.quantity(facts.mass, "kg") },
+      { "Warnings", tostring(#messages) },
+    },
+    "\n"
+  ))
+  for _, message in ipairs(messages) do
+    print("    " .. message)
+  end
   print "\nNames that can be recorded"
   print_names(names.all(run))
 end
@@ -53,7 +58,9 @@ local function assemble(options)
   warnings.on_warning(function(message) unlisted[#unlisted + 1] = message end)
   local ok, sim = pcall(subject.start, subject)
   if ok then return describe(simulation.run_of(sim), options.script) end
-  for _, message in ipairs(unlisted) do console.say("warning: " .. message) end
+  for _, message in ipairs(unlisted) do
+    console.say("warning: " .. message)
+  end
   error(sim, 0)
 end
 

@@ -54,9 +54,7 @@ end
 --- Raises an error that ends the program with the status for wrong usage.
 ---@param format string
 ---@param ... any
-function console.wrong_usage(format, ...)
-  error(setmetatable({ message = format:format(...) }, UsageError))
-end
+function console.wrong_usage(format, ...) error(setmetatable({ message = format:format(...) }, UsageError)) end
 
 --- Reads what was given with a flag. What `read` refuses is wrong usage.
 ---@generic T
@@ -93,8 +91,6 @@ end
 ---@param count integer
 ---@param noun string
 ---@return string
-function console.count(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
+function console.count(count, noun) return ("%d %s%s"):format(count, noun, count == 1 and "" or "s") end
 
 return console

@@ -42,9 +42,7 @@ end
 
 ---@param options orrery.CommandLine
 ---@return table<string, any>
-function experiment.overrides(options)
-  return console.read_flag("--set", literals.overrides, options.set)
-end
+function experiment.overrides(options) return console.read_flag("--set", literals.overrides, options.set) end
 
 ---@param options orrery.CommandLine
 ---@return table

@@ -18,7 +18,11 @@ local armed, raised = false, false
 local function hook()
   if not (armed and signals.pending()) then
     local _, is_main = coroutine.running()
-    if is_main then debug.sethook() else debug.sethook(hook, "", COROUTINE_PERIOD) end
+    if is_main then
+      debug.sethook()
+    else
+      debug.sethook(hook, "", COROUTINE_PERIOD)
+    end
     if not (armed and signals.pending()) then return end -- one that came just now has lost its hook
   end
   debug.sethook(hook, "", 1)
@@ -70,9 +74,7 @@ end
 
 --- The exit status that a signal calls for, if one has come.
 ---@return integer?
-function interrupts.status()
-  return STATUS[signals.pending()]
-end
+function interrupts.status() return STATUS[signals.pending()] end
 
 --- Forgets a Ctrl-C. Returns false if the program has been told to terminate.
 ---@return boolean

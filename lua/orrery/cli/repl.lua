@@ -21,7 +21,7 @@ local function open_lines(session)
     end
   end
   local history = os.getenv "HOME" and os.getenv "HOME" .. "/.orrery_history"
-  local editor = require "orrery.editor" (history)
+  local editor = require "orrery.editor"(history)
   local function complete(line) return require("orrery.repl.completion").complete(line, session.globals) end
   print(("orrery %s. Type help for help, and Ctrl-D to leave."):format(require "orrery.version"))
   return function(prompt)
@@ -51,7 +51,9 @@ local function converse(session)
   local read, text, first, number = open_lines(session), "", 1, 0
   while interrupts.forgive() and not session.is_over do
     local line = read(text == "" and "> " or ">> ")
-    if line == nil then return text ~= "" and console.say(("stdin:%d: the input ends before this entry does"):format(first)) end
+    if line == nil then
+      return text ~= "" and console.say(("stdin:%d: the input ends before this entry does"):format(first))
+    end
     number = number + 1
     if text == "" then first = number end
     text = line and text .. (number == 1 and line:gsub("^\u{FEFF}", "") or line) or ""

@@ -29,7 +29,9 @@ local function open_outputs(options)
   end
   if #list > 0 then
     require("orrery.cli.sources").watch(function(path, writing)
-      for _, output in ipairs(writing and {} or list) do output:spare(path) end
+      for _, output in ipairs(writing and {} or list) do
+        output:spare(path)
+      end
     end)
   end
   return list
@@ -54,7 +56,9 @@ local function start(model, options)
   local sim = model:start(experiment.start_options(options))
   if #options.plot > 0 then
     local results = sim:results()
-    for _, name in ipairs(options.plot) do results:column(name) end
+    for _, name in ipairs(options.plot) do
+      results:column(name)
+    end
   end
   return sim
 end
@@ -87,7 +91,11 @@ local function write(job, results)
   local written = {}
   for _, output in ipairs(job.outputs) do
     local ok, failure = pcall(output.save, output, results)
-    if ok then written[#written + 1] = output.path else console.report(failure) end
+    if ok then
+      written[#written + 1] = output.path
+    else
+      console.report(failure)
+    end
   end
   return written
 end

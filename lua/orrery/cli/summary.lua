@@ -17,8 +17,17 @@ function summary.text(results)
     measures[i] = { measure.text, display.quantity(measure.value, measure.unit) }
   end
   local lines, stats = display.align(measures), record.stats
-  table.insert(lines, 1, ("%s: %s; %s of %s in %.1f ms"):format(record.title or "Results", display.rows(record),
-    console.count(stats.steps, "step"), stats.method, 1e3 * stats.wall_time))
+  table.insert(
+    lines,
+    1,
+    ("%s: %s; %s of %s in %.1f ms"):format(
+      record.title or "Results",
+      display.rows(record),
+      console.count(stats.steps, "step"),
+      stats.method,
+      1e3 * stats.wall_time
+    )
+  )
   return table.concat(lines, "\n")
 end
 

@@ -18,7 +18,9 @@ local commands = { methods = {} }
 ---@return string? why there is no array in the model
 local function find(run, id)
   local array, why = lookup.element(run, run.scopes[1], "ARRAY", id)
-  return array --[[@as orrery.Array?]], run.schedules and run.schedules[id], why
+  return array, --[[@as orrery.Array?]]
+    run.schedules and run.schedules[id],
+    why
 end
 
 ---@param numbers number[]
@@ -54,16 +56,24 @@ end
 ---@param refuse orrery.Refusal
 local function check_readers(run, array, size, refuse)
   local lost = {}
-  for _, k in ipairs(array.read) do lost[array.slots[k].index] = k > size and array.slots[k] or nil end
+  for _, k in ipairs(array.read) do
+    lost[array.slots[k].index] = k > size and array.slots[k] or nil
+  end
   local function check(node)
     if type(node.definition) ~= "table" then return end
     for _, index in ipairs(node.definition.reads) do
-      if lost[index] then refuse("its size cannot become %d, because %s reads %s", size, node.name, lost[index].name) end
+      if lost[index] then
+        refuse("its size cannot become %d, because %s reads %s", size, node.name, lost[index].name)
+      end
     end
     if node.definition.argument then check(node.argument) end
   end
-  for _, node in ipairs(run.signals.roots) do check(node) end
-  for _, node in ipairs(require("orrery.signals.observers").nodes(run)) do check(node) end
+  for _, node in ipairs(run.signals.roots) do
+    check(node)
+  end
+  for _, node in ipairs(require("orrery.signals.observers").nodes(run)) do
+    check(node)
+  end
 end
 
 ---@param run orrery.Run
@@ -87,7 +97,9 @@ end
 ---@param array orrery.Array
 local function seed(run, array)
   for _, equation in ipairs(array.users) do
-    for k, number in ipairs(array.contents.NUMBERS) do run.core:set_auxiliary(equation.X.auxiliary + k - 1, number) end
+    for k, number in ipairs(array.contents.NUMBERS) do
+      run.core:set_auxiliary(equation.X.auxiliary + k - 1, number)
+    end
   end
 end
 
@@ -105,8 +117,12 @@ local function refill(run, array, filling, where)
     arrays.prime(run, array)
   end, filling, old)
   if seeds and run.advanced then
-    run:warn(where, "%s changed in mid-run: the states of %s stay continuous, and take its numbers at the next reset",
-      array.title, array.users[1].title)
+    run:warn(
+      where,
+      "%s changed in mid-run: the states of %s stay continuous, and take its numbers at the next reset",
+      array.title,
+      array.users[1].title
+    )
   end
   if (array.recorded or 0) > (filling.contents.SIZE or 0) then
     run:warn(where, "%s has shrunk, so its columns past the new size record 0", array.title)
@@ -158,8 +174,14 @@ function commands.apply(run, id, options, where, file)
 end
 
 local ATTRIBUTES = {
-  ID = "ID", LABEL = "LABEL", TYPE = "TYPE", NUM_ELEMENT = "SIZE", VARIABLE_ID = "VARIABLES",
-  USRSUB_PARAM_STRING = "FUNCTION", USRSUB_FNC_NAME = "ROUTINE", SCRIPT_NAME = "SCRIPT",
+  ID = "ID",
+  LABEL = "LABEL",
+  TYPE = "TYPE",
+  NUM_ELEMENT = "SIZE",
+  VARIABLE_ID = "VARIABLES",
+  USRSUB_PARAM_STRING = "FUNCTION",
+  USRSUB_FNC_NAME = "ROUTINE",
+  SCRIPT_NAME = "SCRIPT",
 }
 commands.ATTRIBUTES = ATTRIBUTES
 
@@ -176,8 +198,11 @@ local function split_attributes(attributes)
   for _, key in ipairs(errors.sorted_keys(options)) do
     local keyword = ATTRIBUTES[type(key) == "string" and key:upper()]
     if not keyword then
-      errors.fail("Reference_Array has no attribute %s%s", errors.show(key),
-        errors.suggest(key, errors.sorted_keys(ATTRIBUTES)):lower())
+      errors.fail(
+        "Reference_Array has no attribute %s%s",
+        errors.show(key),
+        errors.suggest(key, errors.sorted_keys(ATTRIBUTES)):lower()
+      )
     elseif renamed[keyword] ~= nil then
       errors.fail("Reference_Array is given %s twice", key:lower())
     end
@@ -196,7 +221,9 @@ function commands.apply_with_data(run, options, data, where, file)
   local array = find(run, options.ID)
   local type_name = type(options.TYPE) == "string" and options.TYPE:upper() or array and array.contents.TYPE
   if next(data) or not (array or options.LABEL) then
-    if options.VARIABLES then errors.raise(where, "Reference_Array takes its ids in variable_id or as data, not both") end
+    if options.VARIABLES then
+      errors.raise(where, "Reference_Array takes its ids in variable_id or as data, not both")
+    end
     options[type_name == "U" and "VARIABLES" or "NUMBERS"] = data
   end
   commands.apply(run, options.ID, options, where, file)
@@ -239,9 +266,15 @@ function commands.methods.ARRAY(run, id, options)
   local array, schedule, why = find(run, id)
   local held = (array or schedule or errors.fail("%s", why)).contents
   local numbers = {}
-  for k = 1, held.SIZE or 0 do numbers[k] = held.NUMBERS and held.NUMBERS[k] or commands.methods.ARYVAL(run, id, k) end
+  for k = 1, held.SIZE or 0 do
+    numbers[k] = held.NUMBERS and held.NUMBERS[k] or commands.methods.ARYVAL(run, id, k)
+  end
   return {
-    ID = id, LABEL = held.LABEL, TYPE = held.TYPE, SIZE = #numbers, NUMBERS = numbers,
+    ID = id,
+    LABEL = held.LABEL,
+    TYPE = held.TYPE,
+    SIZE = #numbers,
+    NUMBERS = numbers,
     VARIABLES = values.copy(held.VARIABLES),
   }
 end
@@ -267,8 +300,6 @@ end
 ---@param run orrery.Run
 ---@param id any
 ---@param options any
-function commands.methods.VARIABLE(run, id, options)
-  commands.set_variable(run, id, options)
-end
+function commands.methods.VARIABLE(run, id, options) commands.set_variable(run, id, options) end
 
 return commands

@@ -20,14 +20,16 @@ local function quoted(open, close, inside)
 end
 
 local IN_LINE = 1 - P "\n"
-local TEXT = quoted(P '"""', P '"""', P(1)) + quoted(P "'''", P "'''", P(1)) + quoted(P '"', P '"', IN_LINE)
-  + quoted(P "'", P "'", IN_LINE) + quoted(P "“", P "”", IN_LINE) + quoted(P "‘", P "’", IN_LINE)
+local TEXT = quoted(P '"""', P '"""', P(1))
+  + quoted(P "'''", P "'''", P(1))
+  + quoted(P '"', P '"', IN_LINE)
+  + quoted(P "'", P "'", IN_LINE)
+  + quoted(P "“", P "”", IN_LINE)
+  + quoted(P "‘", P "’", IN_LINE)
 local NAME = C((R("az", "AZ") + "_") * (R("az", "AZ", "09") + "_") ^ 0)
 
 --- Each of these gives its capture and the position after it and any space.
-local function token(pattern)
-  return pattern * SPACE * Cp
-end
+local function token(pattern) return pattern * SPACE * Cp end
 
 local TOKENS = {
   name = token(NAME),
@@ -36,7 +38,9 @@ local TOKENS = {
   start = token(Cc(true)),
   list = token(C(S "[(")),
 }
-for symbol in ("()],;"):gmatch "." do TOKENS[symbol] = token(C(symbol)) end
+for symbol in ("()],;"):gmatch "." do
+  TOKENS[symbol] = token(C(symbol))
+end
 
 ---@class (private) orrery.CallReader
 ---@field deck orrery.Deck
@@ -83,7 +87,9 @@ local function items(reader, close, item)
   local list = {}
   while not take(reader, close) do
     list[#list + 1] = item()
-    if not take(reader, ",") then return take(reader, close) and list or expected(reader, ('"," or "%s"'):format(close)) end
+    if not take(reader, ",") then
+      return take(reader, close) and list or expected(reader, ('"," or "%s"'):format(close))
+    end
   end
   return list
 end
@@ -94,7 +100,12 @@ local function argument(reader)
   local line, column = position(reader)
   local key = take(reader, "keyword")
   local open = take(reader, "list")
-  return { key = key, value = open and items(reader, open == "[" and "]" or ")", literal) or literal(), line = line, column = column }
+  return {
+    key = key,
+    value = open and items(reader, open == "[" and "]" or ")", literal) or literal(),
+    line = line,
+    column = column,
+  }
 end
 
 --- Adds the statements of a text to a deck.

@@ -16,9 +16,7 @@ Deck.__index = Deck
 
 ---@param line integer
 ---@return string
-function Deck:where(line)
-  return self.prefix .. line
-end
+function Deck:where(line) return self.prefix .. line end
 
 ---@param line integer
 ---@param column integer
@@ -36,7 +34,9 @@ function decks.parse(text, prefix, file)
   local deck = setmetatable({ file = file, prefix = prefix, statements = {}, ignored = {} }, Deck)
   require(text:find "^%s*[<!]" and "orrery.commands.xml_form" or "orrery.commands.call_form").read(deck, text)
   local steps = {}
-  for i, statement in ipairs(deck.statements) do steps[i] = statements.check(deck, statement) end
+  for i, statement in ipairs(deck.statements) do
+    steps[i] = statements.check(deck, statement)
+  end
   return steps
 end
 

@@ -36,16 +36,18 @@ end
 local function to_ids(value)
   if type(value) ~= "string" then return value end
   local ids = {}
-  for word in value:gmatch "[^%s,]+" do ids[#ids + 1] = to_id(word) or word end
+  for word in value:gmatch "[^%s,]+" do
+    ids[#ids + 1] = to_id(word) or word
+  end
   return ids
 end
 
-local function trimmed(value)
-  return type(value) == "string" and (value:match "^%s*(.*%S)" or "") or value
-end
+local function trimmed(value) return type(value) == "string" and (value:match "^%s*(.*%S)" or "") or value end
 
 local CONVERSIONS = { ID = to_id, SIZE = to_number, VARIABLES = to_ids, TYPE = trimmed, analysis_type = trimmed }
-for key in pairs(options.spec) do CONVERSIONS[key] = to_number end
+for key in pairs(options.spec) do
+  CONVERSIONS[key] = to_number
+end
 
 --- A statement's arguments under their own names. The call form's defaults, and empty texts, are not given.
 ---@param deck orrery.Deck
@@ -66,14 +68,19 @@ local function read_arguments(deck, statement, names, order, other)
     if not name and other then
       other(key)
     elseif not name then
-      refuse("there is no %s %s%s", statement.is_call and "keyword" or "attribute", errors.show(key),
-        errors.suggest(key, errors.sorted_keys(names)):lower())
+      refuse(
+        "there is no %s %s%s",
+        statement.is_call and "keyword" or "attribute",
+        errors.show(key),
+        errors.suggest(key, errors.sorted_keys(names)):lower()
+      )
     elseif seen[name] then
       refuse("%s is given twice", key)
     else
       seen[name] = true
       if value ~= "" and not (statement.is_call and value == 0 and name ~= "end_time" and name ~= "ID") then
-        given[name] = CONVERSIONS[name] and CONVERSIONS[name](value) or not CONVERSIONS[name] and value
+        given[name] = CONVERSIONS[name] and CONVERSIONS[name](value)
+          or not CONVERSIONS[name] and value
           or refuse("%s must be a number, not %s", key, errors.show(value))
       end
     end
@@ -85,7 +92,9 @@ end
 ---@return table<string, string>
 local function named(list)
   local names = {}
-  for name in list:gmatch "%S+" do names[name:upper()] = name end
+  for name in list:gmatch "%S+" do
+    names[name:upper()] = name
+  end
   return names
 end
 
@@ -108,7 +117,9 @@ end
 local function check_array(given, data, refuse)
   local read = contents.read(given, given.ID, "", refuse)
   data = data and data[1] and data or read.NUMBERS or read.VARIABLES
-  if data and read.SIZE and read.SIZE ~= #data then refuse("its size is given as %d, but it has %d entries", read.SIZE, #data) end
+  if data and read.SIZE and read.SIZE ~= #data then
+    refuse("its size is given as %d, but it has %d entries", read.SIZE, #data)
+  end
 end
 
 ---@type table<string, fun(deck: orrery.Deck, statement: orrery.Statement): orrery.Step>
@@ -119,7 +130,14 @@ function STEPS.reference_array(deck, statement)
   local refuse, where = check_id(deck, statement, given), deck:where(statement.line)
   for i = 1, #words, 3 do
     data[#data + 1] = to_id(words[i])
-      or deck:fault(words[i + 1], words[i + 2], "%s %s: %s is not a number", statement.name, given.ID, errors.show(words[i]))
+      or deck:fault(
+        words[i + 1],
+        words[i + 2],
+        "%s %s: %s is not a number",
+        statement.name,
+        given.ID,
+        errors.show(words[i])
+      )
   end
   check_array(given, data, refuse)
   return function(run) arrays.apply_with_data(run, given, data, where, deck.file) end
@@ -137,7 +155,9 @@ function STEPS.array(deck, statement)
   end
   check_array(given, nil, refuse)
   return function(run)
-    if clears and (run.schedules and run.schedules[given.ID] or contents.is_schedule(given.TYPE and given.TYPE:upper())) then
+    if
+      clears and (run.schedules and run.schedules[given.ID] or contents.is_schedule(given.TYPE and given.TYPE:upper()))
+    then
       given.NUMBERS = {}
     end
     arrays.apply(run, given.ID, given, where, deck.file)
@@ -145,7 +165,8 @@ function STEPS.array(deck, statement)
 end
 
 function STEPS.variable(deck, statement)
-  local names = statement.is_call and named "ID LABEL FUNCTION" or { ID = "ID", LABEL = "LABEL", EXPR = "FUNCTION", TYPE = "TYPE" }
+  local names = statement.is_call and named "ID LABEL FUNCTION"
+    or { ID = "ID", LABEL = "LABEL", EXPR = "FUNCTION", TYPE = "TYPE" }
   local given = read_arguments(deck, statement, names, { "ID" })
   local refuse, id = check_id(deck, statement, given), given.ID
   if given.TYPE and given.TYPE:upper() ~= "EXPRESSION" then refuse('its type can only be "EXPRESSION"') end
@@ -180,8 +201,13 @@ end
 
 function STEPS.param_transient(deck, statement)
   local where, ignored = deck:where(statement.line), {}
-  local given = read_arguments(deck, statement, { INTEGR_TOL = "tolerance", H_MAX = "h_max" }, nil,
-    function(key) ignored[#ignored + 1] = key end)
+  local given = read_arguments(
+    deck,
+    statement,
+    { INTEGR_TOL = "tolerance", H_MAX = "h_max" },
+    nil,
+    function(key) ignored[#ignored + 1] = key end
+  )
   if given.h_max == 0 then given.h_max = false end
   given = options.read(given, "start", where)
   return function(run)
@@ -203,9 +229,7 @@ local IGNORED = { model = true, resoutput = true, h3doutput = true, messaging = 
 --- Whether an element is skipped whole.
 ---@param name string in lower case
 ---@return boolean
-function statements.is_ignored(name)
-  return IGNORED[name] or name:find "^param_" ~= nil and not STEPS[name]
-end
+function statements.is_ignored(name) return IGNORED[name] or name:find "^param_" ~= nil and not STEPS[name] end
 
 local CALLS = { "ARRAY", "VARIABLE", "SIMULATE", "STOP" }
 local ELEMENTS = { "Reference_Array", "Reference_Variable", "Simulate", "Param_Transient", "Stop" }
@@ -220,13 +244,21 @@ function statements.check(deck, statement)
     deck.ignored[name] = true
     return function(run)
       if not is_first then return end
-      run:warn(deck:where(statement.line), name == "model" and "%s is skipped: the script is the model" or "%s is ignored",
-        statement.name)
+      run:warn(
+        deck:where(statement.line),
+        name == "model" and "%s is skipped: the script is the model" or "%s is ignored",
+        statement.name
+      )
     end
   end
   if not named(table.concat(known, " "))[name:upper()] then
-    deck:fault(statement.line, statement.column, "there is no command %s%s", errors.show(statement.name),
-      errors.suggest(name, known))
+    deck:fault(
+      statement.line,
+      statement.column,
+      "there is no command %s%s",
+      errors.show(statement.name),
+      errors.suggest(name, known)
+    )
   end
   local words = statement.words
   if words and words[1] and name ~= "reference_array" then

@@ -13,7 +13,9 @@ local function set_auxiliary(run, auxiliary, number)
   local core, state = run.core, lookup.scalar("", "auxiliary", auxiliary)
   local old = core:read(state.code, state.index, state.element)
   local function apply() core:set_auxiliary(auxiliary, number) end
-  run:move(function() run:change(apply, function() core:set_auxiliary(auxiliary, old) end) end)
+  run:move(function()
+    run:change(apply, function() core:set_auxiliary(auxiliary, old) end)
+  end)
 end
 
 --- Sets a state, one number of an IC array, or a VARIABLE's definition.
@@ -23,7 +25,9 @@ end
 function states.set(run, name, value)
   local tree, fault = parser.parse(name)
   if not tree then return errors.fail("the name %s", fault) end
-  if tree.op ~= "element" or tree.name == "DIF1" then errors.fail("%s is computed, and cannot be set", errors.show(name)) end
+  if tree.op ~= "element" or tree.name == "DIF1" then
+    errors.fail("%s is computed, and cannot be set", errors.show(name))
+  end
   local commands = require "orrery.commands.arrays"
   if tree.name == "VARVAL" then return commands.set_variable(run, tree.id, { FUNCTION = value }) end
 
@@ -33,7 +37,12 @@ function states.set(run, name, value)
   if element.auxiliary then return set_auxiliary(run, element.auxiliary + (k or 1) - 1, value) end
   local held = (element --[[@as orrery.Array]]).contents
   if held.TYPE ~= "IC" then
-    errors.fail("%s cannot be set: %s is of TYPE %s, and holds neither states nor constants", name, element.title, held.TYPE)
+    errors.fail(
+      "%s cannot be set: %s is of TYPE %s, and holds neither states nor constants",
+      name,
+      element.title,
+      held.TYPE
+    )
   end
   local numbers = values.copy(held.NUMBERS)
   numbers[k] = value

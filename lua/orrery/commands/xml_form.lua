@@ -16,15 +16,19 @@ local function tidy(text, spellings)
   local function blank(matched) return (matched:gsub("[^\n]", " ")) end
   text = text:gsub("\u{A0}", " "):gsub("^%s*<%?[xX][mM][lL].-%?>", blank):gsub("<!DOCTYPE[^[>]*>", blank, 1)
   if text:find("\xE2\x80", 1, true) then
-    text = text:gsub('(=%s*)\xE2\x80[\x9C-\x9E]([^"\n]-)\xE2\x80[\x9C\x9D]', '%1"%2"')
+    text = text
+      :gsub('(=%s*)\xE2\x80[\x9C-\x9E]([^"\n]-)\xE2\x80[\x9C\x9D]', '%1"%2"')
       :gsub("(=%s*)\xE2\x80[\x98\x99]([^'\n]-)\xE2\x80[\x98\x99]", "%1'%2'")
-      :gsub('(=%s*)\xE2\x80[\x9C\x9D]', '%1"'):gsub('(=%s*"[^"\n\xE2]*)\xE2\x80\x9D([%s/>])', '%1"%2')
+      :gsub("(=%s*)\xE2\x80[\x9C\x9D]", '%1"')
+      :gsub('(=%s*"[^"\n\xE2]*)\xE2\x80\x9D([%s/>])', '%1"%2')
   end
   text = text:gsub("[^<]![^\n\"']*", function(remark) return (remark:gsub("&", " "):gsub("<([^/!%a])", " %1")) end)
-  return (text:gsub("(</?)([%a_][%w_]*)", function(bracket, name)
-    spellings[name:lower()] = spellings[name:lower()] or name
-    return bracket .. name:lower()
-  end))
+  return (
+    text:gsub("(</?)([%a_][%w_]*)", function(bracket, name)
+      spellings[name:lower()] = spellings[name:lower()] or name
+      return bracket .. name:lower()
+    end)
+  )
 end
 
 ---@class (private) orrery.XmlReader
@@ -68,7 +72,9 @@ local function take_text(reader, parser, text)
   local line, column = position(parser)
   if reader.skipping or reader.remark_line == line then return end
   local remark = text:find("!", 1, true)
-  if remark then text, reader.remark_line = text:sub(1, remark - 1), line end
+  if remark then
+    text, reader.remark_line = text:sub(1, remark - 1), line
+  end
   for offset, word in text:gsub("([%d.]) ([eEdD][+-]?%d)", "%1\1%2"):gmatch "()([^%s,]+)" do
     if not reader.statement then
       reader.deck:fault(line, column + offset - 1, "%s stands outside any command", errors.show(word))
@@ -87,17 +93,22 @@ function xml_form.read(deck, text)
     StartElement = function(...) start_element(reader, ...) end,
     CharacterData = function(...) take_text(reader, ...) end,
     EndElement = function()
-      if (reader.skipping or #reader.open) == #reader.open then reader.statement, reader.skipping = nil, nil end
+      if (reader.skipping or #reader.open) == #reader.open then
+        reader.statement, reader.skipping = nil, nil
+      end
       reader.open[#reader.open], reader.remark_line = nil, nil
     end,
   }, nil, false)
   local parsed, why, line, column = parser:parse("<" .. ROOT .. ">" .. tidy(text, reader.spellings))
   if parsed then
     parsed, why, line, column = parser:parse("</" .. ROOT .. ">")
-    if parsed then parsed, why, line, column = parser:parse() end
+    if parsed then
+      parsed, why, line, column = parser:parse()
+    end
     if not parsed and reader.open[2] then
       local last = reader.open[#reader.open]
-      why, line = (reader.spellings[last] or last) .. " is never closed", reader.statement and reader.statement.line or line
+      why, line =
+        (reader.spellings[last] or last) .. " is never closed", reader.statement and reader.statement.line or line
       column = reader.statement and reader.statement.column + (line == 1 and #ROOT + 2 or 0) or column
     end
   end

@@ -52,15 +52,11 @@ end
 --- The port of one of the component's frames or, by a number, one that it keeps on another's.
 ---@param key string|integer
 ---@return integer
-function Builder:port(key)
-  return builder.port(self.description, self.instance, key)
-end
+function Builder:port(key) return builder.port(self.description, self.instance, key) end
 
 --- Notes that a port's orientation matters.
 ---@param port integer
-function Builder:orient(port)
-  self.description.ports[port].is_oriented = true
-end
+function Builder:orient(port) self.description.ports[port].is_oriented = true end
 
 ---@param port integer
 ---@param mass number
@@ -87,7 +83,9 @@ end
 ---@return table
 function Builder:axis(kind, direction, input)
   local axis, drive = { kind = kind, direction = geometry.unit(direction) }, input and self.instance.inputs[input]
-  if drive then axis.input, axis.signal, axis.drive = input, drive.signal, 1 + (drive.spec.derivatives or 0) end
+  if drive then
+    axis.input, axis.signal, axis.drive = input, drive.signal, 1 + (drive.spec.derivatives or 0)
+  end
   return axis
 end
 
@@ -104,35 +102,36 @@ function Builder:joint(from, to, axes)
     self:orient(to)
   end
   self:put("edge", {
-    kind = "joint", from = from, to = to, axes = axes, axis_count = #axes, priority = self.instance.p.statePriority,
+    kind = "joint",
+    from = from,
+    to = to,
+    axes = axes,
+    axis_count = #axes,
+    priority = self.instance.p.statePriority,
   })
 end
 
 ---@param from integer
 ---@param to integer
 ---@param length number?
-function Builder:rod(from, to, length)
-  self:put("edge", { kind = "rod", from = from, to = to, length = length })
-end
+function Builder:rod(from, to, length) self:put("edge", { kind = "rod", from = from, to = to, length = length }) end
 
 ---@param entry table as its type in runtime/forces or runtime/points lays out
-function Builder:force(entry)
-  self:put("force", entry)
-end
+function Builder:force(entry) self:put("force", entry) end
 
 --- The signals of some inputs.
 ---@param ... string
 ---@return integer[]
 function Builder:signals(...)
   local signals = { ... }
-  for i, key in ipairs(signals) do signals[i] = self.instance.inputs[key].signal end
+  for i, key in ipairs(signals) do
+    signals[i] = self.instance.inputs[key].signal
+  end
   return signals
 end
 
 ---@param gravity { uniform: number[]?, mu: number? }
-function Builder:gravity(gravity)
-  self.instance.run.core:set_gravity(gravity)
-end
+function Builder:gravity(gravity) self.instance.run.core:set_gravity(gravity) end
 
 ---@return orrery.Description
 function builder.new_description()

@@ -42,15 +42,26 @@ local function list_scopes(run, scope, depth, seen)
   local record, path = scope.model, scope.prefix:sub(1, -2)
   if seen[record] then
     local first = seen[record].prefix
-    errors.raise(record.where, scope.prefix:sub(1, #first) == first and "the model contains itself, as %s"
-      or "%s is the same model as %s; build a new one for each use", path, first:sub(1, -2))
+    errors.raise(
+      record.where,
+      scope.prefix:sub(1, #first) == first and "the model contains itself, as %s"
+        or "%s is the same model as %s; build a new one for each use",
+      path,
+      first:sub(1, -2)
+    )
   elseif depth > limits.assembly_depth then
-    errors.raise(record.where, "sub-assemblies are nested more than %d deep, the limit (assembly_depth)", limits.assembly_depth)
+    errors.raise(
+      record.where,
+      "sub-assemblies are nested more than %d deep, the limit (assembly_depth)",
+      limits.assembly_depth
+    )
   end
   seen[record], scope.elements, run.scopes[#run.scopes + 1] = scope, record.elements, scope
   for _, name in ipairs(record.names) do
     local sub = model.record(record.members[name])
-    if sub then list_scopes(run, { prefix = scope.prefix .. name .. ".", model = sub, parent = scope }, depth + 1, seen) end
+    if sub then
+      list_scopes(run, { prefix = scope.prefix .. name .. ".", model = sub, parent = scope }, depth + 1, seen)
+    end
   end
   if record.overrides then overrides.apply(record, record.overrides) end
 end
@@ -62,14 +73,25 @@ end
 ---@return orrery.Instance
 local function instantiate(run, scope, path, record)
   local instance = {
-    run = run, definition = record.definition, path = path, where = record.where, scope = scope, given = record.given,
-    p = record.p, inputs = {}, ports = {}, owner = run.core:add_label(path, record.where),
+    run = run,
+    definition = record.definition,
+    path = path,
+    where = record.where,
+    scope = scope,
+    given = record.given,
+    p = record.p,
+    inputs = {},
+    ports = {},
+    owner = run.core:add_label(path, record.where),
   }
   for _, spec in ipairs(record.definition.inputs) do
     local given = record.inputs[spec[1]]
     if given or not spec.optional then
       instance.inputs[spec[1]] = {
-        spec = spec, value = given and given.value or 0, where = given and given.where, scope = scope,
+        spec = spec,
+        value = given and given.value or 0,
+        where = given and given.where,
+        scope = scope,
       }
     end
   end
@@ -117,8 +139,12 @@ end
 ---@param where string?
 ---@return orrery.Instance
 function flatten.owner_of(run, referent, where)
-  return run.instance_of(referent.record) or errors.raise(where,
-    "%s is not a part of this model; add its component with m.name = ...", reference.name(referent))
+  return run.instance_of(referent.record)
+    or errors.raise(
+      where,
+      "%s is not a part of this model; add its component with m.name = ...",
+      reference.name(referent)
+    )
 end
 
 ---@param run orrery.Run
@@ -130,7 +156,8 @@ local function connect_wires(run, scope)
     if held and held.where then
       errors.raise(wire.where, "%s.%s already has a value, from %s", instance.path, key, held.where)
     end
-    instance.inputs[key] = { spec = instance.definition.input[key], value = wire.output, where = wire.where, scope = scope }
+    instance.inputs[key] =
+      { spec = instance.definition.input[key], value = wire.output, where = wire.where, scope = scope }
   end
 end
 
@@ -140,13 +167,13 @@ end
 function flatten.model(run, record)
   local by_record = {}
   run.scopes, run.instances, run.instance_at = {}, {}, {}
-  function run.instance_of(part)
-    return part.definition.name == "World" and run.instance_at.world or by_record[part]
-  end
+  function run.instance_of(part) return part.definition.name == "World" and run.instance_at.world or by_record[part] end
   list_scopes(run, { prefix = "", model = record }, 0, {})
   loader.override(record)
   list_instances(run, by_record)
-  for _, scope in ipairs(run.scopes) do connect_wires(run, scope) end
+  for _, scope in ipairs(run.scopes) do
+    connect_wires(run, scope)
+  end
 end
 
 return flatten

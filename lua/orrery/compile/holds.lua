@@ -20,9 +20,14 @@ function Holder:add(kind, index, first, name, value)
   local is_vector = type(value) == "table" and not IS_QUATERNION[kind]
   for i = 1, is_vector and #value or 1 do
     self.list[#self.list + 1] = {
-      kind = kind, index = index, element = first + i - 1, name = name, is_guess = name:find "_guess$" ~= nil,
+      kind = kind,
+      index = index,
+      element = first + i - 1,
+      name = name,
+      is_guess = name:find "_guess$" ~= nil,
       value = IS_QUATERNION[kind] and value or { is_vector and value[i] or value },
-      owner = self.instance.owner, priority = self.priority,
+      owner = self.instance.owner,
+      priority = self.priority,
     }
   end
 end
@@ -45,9 +50,7 @@ end
 
 ---@param instance orrery.Instance
 ---@return orrery.Holder
-function holds.holder(instance)
-  return setmetatable({ list = {}, instance = instance, priority = 0 }, Holder)
-end
+function holds.holder(instance) return setmetatable({ list = {}, instance = instance, priority = 0 }, Holder) end
 
 ---@param run orrery.Run
 ---@return table[]

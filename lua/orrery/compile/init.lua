@@ -16,7 +16,9 @@ local function describe(run)
   for _, instance in ipairs(run.instances) do
     if instance.definition.prepare then instance.definition.prepare(instance.p, instance) end
   end
-  for _, instance in ipairs(run.instances) do builder.describe(run.description, instance) end
+  for _, instance in ipairs(run.instances) do
+    builder.describe(run.description, instance)
+  end
   nodes.form(run.description, run.links)
   run.links, run.free_roots = nil, tree.grow(run.description)
 end
@@ -33,7 +35,9 @@ function compile.model(run, model)
   inputs.define(run)
   core:allocate(run.options.tolerance)
   core:make_forces(#run.description.forces)
-  for index, force in ipairs(run.description.forces) do core:set_force(index, force) end
+  for index, force in ipairs(run.description.forces) do
+    core:set_force(index, force)
+  end
   core:settle("start", holds.at_start(run), run.options.start_time)
   inputs.prime(run)
 end

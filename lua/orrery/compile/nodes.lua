@@ -27,7 +27,9 @@ function nodes.links(run)
   for _, scope in ipairs(run.scopes) do
     for _, link in ipairs(scope.model.links) do
       local ports = {}
-      for i, frame in ipairs(link) do ports[i] = nodes.port_of(run, frame, link.where) end
+      for i, frame in ipairs(link) do
+        ports[i] = nodes.port_of(run, frame, link.where)
+      end
       links[#links + 1] = ports
     end
   end
@@ -72,7 +74,11 @@ local function join_points(description, touches, parents)
       ports[#ports + 1], ports[#ports + 2] = { owner = owner }, { owner = owner }
       parents[#ports - 1], parents[#ports] = a, b
       table.insert(description.edges, {
-        kind = "joint", owner = owner, from = #ports - 1, to = #ports, axes = { { kind = "ball", unnamed = true } },
+        kind = "joint",
+        owner = owner,
+        from = #ports - 1,
+        to = #ports,
+        axes = { { kind = "ball", unnamed = true } },
         axis_count = 1,
       })
     else
@@ -95,7 +101,9 @@ local function number_nodes(description, parents)
     node.is_oriented, node.has_ball = node.is_oriented or port.is_oriented, node.has_ball or port.is_ball
     node.has_point = node.has_point or port.shares_position_only
   end
-  for _, node in ipairs(list) do node.is_point = not node.is_oriented and (node.has_point or not node.has_ball) end
+  for _, node in ipairs(list) do
+    node.is_point = not node.is_oriented and (node.has_point or not node.has_ball)
+  end
   description.nodes = list
 end
 
@@ -106,8 +114,11 @@ local function refuse_loose_frames(description)
     if instance and instance.definition.must_connect then
       errors.raise(instance.where, "%s is not connected to anything", reference.join(instance.path, port.key))
     elseif instance and instance.p.fixed_orientation == false then
-      errors.raise(instance.where, "nothing decides the orientation of %s: attach something to its frame_b, or set "
-        .. "fixed_orientation = true", instance.path)
+      errors.raise(
+        instance.where,
+        "nothing decides the orientation of %s: attach something to its frame_b, or set fixed_orientation = true",
+        instance.path
+      )
     end
   end
 end

@@ -6,7 +6,9 @@ local sets = {}
 ---@return integer root
 function sets.find(parents, member)
   local root = member
-  while parents[root] do root = parents[root] end
+  while parents[root] do
+    root = parents[root]
+  end
   while member ~= root do
     local parent = parents[member]
     parents[member], member = root, parent

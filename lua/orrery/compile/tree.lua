@@ -31,7 +31,9 @@ end
 ---@return integer[] edges
 local function choose_edges(description, groups)
   local by_cost, chosen, ports = {}, {}, description.ports
-  for cost = -1, 6 do by_cost[cost] = {} end
+  for cost = -1, 6 do
+    by_cost[cost] = {}
+  end
   for index, edge in ipairs(description.edges) do
     local cost = cost_of(description, edge)
     if cost then table.insert(by_cost[cost], index) end
@@ -93,7 +95,9 @@ end
 ---@return integer[]
 local function walk(description, chosen)
   local edges, ports, touching = description.edges, description.ports, {}
-  for node = 1, #description.nodes do touching[node] = {} end
+  for node = 1, #description.nodes do
+    touching[node] = {}
+  end
   for _, index in ipairs(chosen) do
     table.insert(touching[ports[edges[index].from].node], index)
     table.insert(touching[ports[edges[index].to].node], index)

@@ -9,7 +9,12 @@ local VARIABLES = {}
 for i, name in ipairs { "r_0", "v_0", "a_0", "w_0" } do
   local of_frame = definitions.frame_variable[name]
   VARIABLES[i] = {
-    name, code = of_frame.code, frame = "frame_a", shape = { 3 }, unit = of_frame.unit, recorded = name == "r_0",
+    name,
+    code = of_frame.code,
+    frame = "frame_a",
+    shape = { 3 },
+    unit = of_frame.unit,
+    recorded = name == "r_0",
     doc = ("As frame_a.%s"):format(name),
   }
 end
@@ -27,7 +32,12 @@ local TURNING_STARTS = {
 local function holds(_, hold, given)
   hold:port("position", "frame_a", "r_start", given.r_start)
   hold:port("velocity", "frame_a", "v_start", given.v_start)
-  hold:port("orientation", "frame_a", "angles_start", given.angles_start and geometry.turn_of_angles(given.angles_start))
+  hold:port(
+    "orientation",
+    "frame_a",
+    "angles_start",
+    given.angles_start and geometry.turn_of_angles(given.angles_start)
+  )
   hold:port("angular_velocity", "frame_a", "w_start", given.w_start)
 end
 
@@ -57,8 +67,10 @@ local function check_tensor(p)
   p.inertia = { p.I_11, p.I_22, p.I_33, p.I_21, p.I_31, p.I_32 }
   local half = (p.I_11 + p.I_22 + p.I_33) / 2
   local slack, rounding = half * (1 + 2e-3), half * 1e-12
-  if not is_semidefinite(p.I_11 + rounding, p.I_22 + rounding, p.I_33 + rounding, p.I_21, p.I_31, p.I_32)
-    or not is_semidefinite(slack - p.I_11, slack - p.I_22, slack - p.I_33, -p.I_21, -p.I_31, -p.I_32) then
+  if
+    not is_semidefinite(p.I_11 + rounding, p.I_22 + rounding, p.I_33 + rounding, p.I_21, p.I_31, p.I_32)
+    or not is_semidefinite(slack - p.I_11, slack - p.I_22, slack - p.I_33, -p.I_21, -p.I_31, -p.I_32)
+  then
     return "no body has the inertia that I_11, I_22, I_33, I_21, I_31 and I_32 give: each principal moment lies "
       .. "between 0 and the sum of the other two"
   end
@@ -72,7 +84,10 @@ local function with_tensor(parameters)
   for _, entry in ipairs { "11", "22", "33", "21", "31", "32" } do
     local is_moment = entry:byte(1) == entry:byte(2)
     parameters[#parameters + 1] = {
-      "I_" .. entry, unit = "kg m^2", min = is_moment and 0 or nil, default = is_moment and 0.001 or 0.0,
+      "I_" .. entry,
+      unit = "kg m^2",
+      min = is_moment and 0 or nil,
+      default = is_moment and 0.001 or 0.0,
       doc = "Entry of the inertia tensor about the centre of mass, in frame_a's axes",
     }
   end
@@ -95,8 +110,14 @@ define("BodyShape", {
   parameters = with_tensor {
     { "r", type = "vector", unit = "m", default = shared.ZERO, doc = SPAN },
     MASS,
-    { "r_cm", type = "vector", unit = "m", default = function(p) return geometry.scale(p.r, 0.5) end,
-      default_text = "r / 2", doc = CENTRE },
+    {
+      "r_cm",
+      type = "vector",
+      unit = "m",
+      default = function(p) return geometry.scale(p.r, 0.5) end,
+      default_text = "r / 2",
+      doc = CENTRE,
+    },
   },
   check = check_tensor,
 })
@@ -114,7 +135,9 @@ local function fill_prism(p, across, area, spreads)
   p.m, p.r_cm, p.inertia = p.density * length * area, geometry.scale(p.r, 0.5), {}
   for k, entry in ipairs { { 1, 1 }, { 2, 2 }, { 3, 3 }, { 2, 1 }, { 3, 1 }, { 3, 2 } } do
     local sum = 0
-    for i, axis in ipairs(axes) do sum = sum + moments[i] * axis[entry[1]] * axis[entry[2]] end
+    for i, axis in ipairs(axes) do
+      sum = sum + moments[i] * axis[entry[1]] * axis[entry[2]]
+    end
     if not values.is_finite(sum) then return "its inertia is too large for a number" end
     p.inertia[k] = sum
   end
@@ -136,10 +159,22 @@ define("BodyBox", {
   frames = { "frame_a", "frame_b" },
   parameters = {
     LENGTH,
-    { "width", unit = "m", min = 0, default = function(p) return 0.3 * geometry.norm(p.r) end,
-      default_text = "0.3 |r|", doc = "Along width_dir" },
-    { "height", unit = "m", min = 0, default = function(p) return p.width end, default_text = "width",
-      doc = "Across both" },
+    {
+      "width",
+      unit = "m",
+      min = 0,
+      default = function(p) return 0.3 * geometry.norm(p.r) end,
+      default_text = "0.3 |r|",
+      doc = "Along width_dir",
+    },
+    {
+      "height",
+      unit = "m",
+      min = 0,
+      default = function(p) return p.width end,
+      default_text = "width",
+      doc = "Across both",
+    },
     { "width_dir", type = "direction", default = shared.AXES[2], doc = "In frame_a" },
     { "inner_width", unit = "m", min = 0, default = 0.0, doc = "Of the hollow" },
     { "inner_height", unit = "m", min = 0, default = 0.0, doc = "Of the hollow" },

@@ -14,7 +14,9 @@ local V_START = shared.start_vector("v_start", "m/s", "Velocity at the start; al
 
 local function describe(p, add, instance)
   local axes = {}
-  for i, spec in ipairs(instance.definition.inputs) do axes[i] = add:axis("slide", shared.AXES[i], spec[1]) end
+  for i, spec in ipairs(instance.definition.inputs) do
+    axes[i] = add:axis("slide", shared.AXES[i], spec[1])
+  end
   if not p.fixed_orientation then axes[4] = { kind = "ball", unnamed = true } end
   add:joint(add.GROUND, add:port "frame_b", axes)
 end
@@ -31,24 +33,47 @@ end
 ---@param starts orrery.Parameter[]
 local function define(name, summary, doc, inputs, starts)
   component.define(name, {
-    group = "Drivers", summary = summary, doc = doc, frames = { "frame_b" }, inputs = inputs, variables = VARIABLES,
+    group = "Drivers",
+    summary = summary,
+    doc = doc,
+    frames = { "frame_b" },
+    inputs = inputs,
+    variables = VARIABLES,
     parameters = values.append(starts, {
-      { "fixed_orientation", type = "boolean", default = true, structural = true,
-        doc = "Keeps the world's axes; if false, it bears no torque and what is attached decides its orientation" },
+      {
+        "fixed_orientation",
+        type = "boolean",
+        default = true,
+        structural = true,
+        doc = "Keeps the world's axes; if false, it bears no torque and what is attached decides its orientation",
+      },
       shared.priority(1),
     }),
-    describe = describe, holds = holds,
+    describe = describe,
+    holds = holds,
   })
 end
 
-define("PrescribedAcceleration", "A frame with a given acceleration, such as shaken ground.",
+define(
+  "PrescribedAcceleration",
+  "A frame with a given acceleration, such as shaken ground.",
   "With fixed_orientation = false it is a moving ball joint: it carries a body, or leads the tip of an arm.",
-  shared.inputs_xyz("a", "m/s^2", "Acceleration along the world's %s"), { R_START, V_START })
+  shared.inputs_xyz("a", "m/s^2", "Acceleration along the world's %s"),
+  { R_START, V_START }
+)
 
-define("PrescribedVelocity", "A frame with a given velocity.",
+define(
+  "PrescribedVelocity",
+  "A frame with a given velocity.",
   "Numbers, expressions of time and smooth tables are differentiated exactly. A Lua function returns v, a.",
-  shared.inputs_xyz("v", "m/s", "Velocity along the world's %s", 1), { R_START })
+  shared.inputs_xyz("v", "m/s", "Velocity along the world's %s", 1),
+  { R_START }
+)
 
-define("PrescribedPosition", "A frame with a given position.",
+define(
+  "PrescribedPosition",
+  "A frame with a given position.",
   "Numbers, expressions of time and smooth tables are differentiated exactly. A Lua function returns r, v, a.",
-  shared.inputs_xyz("r", "m", "Position along the world's %s", 2), {})
+  shared.inputs_xyz("r", "m", "Position along the world's %s", 2),
+  {}
+)

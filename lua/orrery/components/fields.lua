@@ -12,7 +12,12 @@ local values = require "orrery.values"
 local function define(name, definition)
   local check = definition.check_on
   table.insert(definition.parameters, 1, {
-    "mstate", convert = fields.read_set, type_text = "table", required = true, structural = true, doc = "Its Vec3 set",
+    "mstate",
+    convert = fields.read_set,
+    type_text = "table",
+    required = true,
+    structural = true,
+    doc = "Its Vec3 set",
   })
   definition.group, definition.methods, definition.variables = "Point sets", fields.methods(), fields.energy "Elastic"
   function definition.prepare(_, instance) fields.attach(instance) end
@@ -33,12 +38,18 @@ end
 
 local function check_springs(p, set)
   for i, spring in ipairs(p.springs) do
-    if #spring < 3 or #spring > 5 then return ("springs[%d] has %d numbers, but a spring is { a, b, ks, kd, L0 }"):format(i, #spring) end
+    if #spring < 3 or #spring > 5 then
+      return ("springs[%d] has %d numbers, but a spring is { a, b, ks, kd, L0 }"):format(i, #spring)
+    end
     for k, number in ipairs(spring) do
       if k <= 2 and (number < 0 or number >= set.places.count or number % 1 ~= 0) then
         return ("in springs[%d], %s"):format(i, lists.outside(number, set.places.count))
       elseif number < 0 then
-        return ("in springs[%d], %s must be 0 or more, not %s"):format(i, select(k - 2, "ks", "kd", "L0"), errors.show(number))
+        return ("in springs[%d], %s must be 0 or more, not %s"):format(
+          i,
+          select(k - 2, "ks", "kd", "L0"),
+          errors.show(number)
+        )
       end
     end
     if spring[1] == spring[2] then return ("springs[%d] joins point %d to itself"):format(i, spring[1]) end
@@ -48,39 +59,50 @@ end
 ---@param springs number[][]
 ---@param ends integer[] to add to
 local function ends_of(springs, ends)
-  for _, spring in ipairs(springs) do ends[#ends + 1], ends[#ends + 2] = spring[1], spring[2] end
+  for _, spring in ipairs(springs) do
+    ends[#ends + 1], ends[#ends + 2] = spring[1], spring[2]
+  end
   return ends
 end
 
 define("SpringForceField", {
   summary = "Springs between points: T = ks (L - L0) + kd dL/dt.",
   parameters = {
-    { "springs", convert = read_springs, type_text = "number[][]", required = true,
-      doc = "Each is { a, b, ks, kd, L0 }; kd defaults to 0, and L0 to the length at the start" },
+    {
+      "springs",
+      convert = read_springs,
+      type_text = "number[][]",
+      required = true,
+      doc = "Each is { a, b, ks, kd, L0 }; kd defaults to 0, and L0 to the length at the start",
+    },
     { "elongationOnly", type = "boolean", default = false, doc = "They go slack when short, as a rope does" },
   },
   check_on = check_springs,
   describe = function(p, add, instance)
     local numbers = {}
-    for _, spring in ipairs(p.springs) do values.append(numbers, { spring[3], spring[4] or 0, spring[5] or -1 }) end
+    for _, spring in ipairs(p.springs) do
+      values.append(numbers, { spring[3], spring[4] or 0, spring[5] or -1 })
+    end
     add:force {
-      type = "spring_field", set = instance.target.set, numbers = numbers,
+      type = "spring_field",
+      set = instance.target.set,
+      numbers = numbers,
       integers = ends_of(p.springs, { p.elongationOnly and 1 or 0 }),
     }
   end,
   drawing = function(_, instance) return { set = instance.target, edges = ends_of(instance.p.springs, {}) } end,
 })
 
-local function topology_of(set)
-  return set.pinned or set.topology and component.record(set.topology).p
-end
+local function topology_of(set) return set.pinned or set.topology and component.record(set.topology).p end
 
 --- The edges of a grid's cells, without their diagonals.
 local function grid_lines(n)
   local ends, strides = {}, { 1, n[1], n[1] * n[2] }
   for point = 0, n[1] * n[2] * n[3] - 1 do
     for axis, stride in ipairs(strides) do
-      if point // stride % n[axis] < n[axis] - 1 then ends[#ends + 1], ends[#ends + 2] = point, point + stride end
+      if point // stride % n[axis] < n[axis] - 1 then
+        ends[#ends + 1], ends[#ends + 2] = point, point + stride
+      end
     end
   end
   return ends
@@ -96,14 +118,19 @@ define("MeshSpringForceField", {
     local topology = topology_of(set)
     if not topology then return "its mstate needs a topology" end
     local n = topology.n
-    local count = n and ((3 * n[1] - 2) * (3 * n[2] - 2) * (3 * n[3] - 2) - n[1] * n[2] * n[3]) // 2 or #topology.ends // 2
+    local count = n and ((3 * n[1] - 2) * (3 * n[2] - 2) * (3 * n[3] - 2) - n[1] * n[2] * n[3]) // 2
+      or #topology.ends // 2
     if count == 0 then return "the topology of its mstate has no edges" end
-    if count > limits.springs then return ("it would have %d springs, past the limit of %d (springs)"):format(count, limits.springs) end
+    if count > limits.springs then
+      return ("it would have %d springs, past the limit of %d (springs)"):format(count, limits.springs)
+    end
   end,
   describe = function(p, add, instance)
     local topology = topology_of(instance.target.p)
     add:force {
-      type = topology.n and "grid_field" or "mesh_field", set = instance.target.set, numbers = { p.stiffness, p.damping },
+      type = topology.n and "grid_field" or "mesh_field",
+      set = instance.target.set,
+      numbers = { p.stiffness, p.damping },
       integers = topology.n or topology.ends,
     }
   end,
@@ -123,7 +150,9 @@ define("PlaneForceField", {
   },
   describe = function(p, add, instance)
     add:force {
-      type = "plane_field", set = instance.target.set, numbers = values.append(geometry.unit(p.normal), { p.d, p.stiffness, p.damping }),
+      type = "plane_field",
+      set = instance.target.set,
+      numbers = values.append(geometry.unit(p.normal), { p.d, p.stiffness, p.damping }),
     }
   end,
   drawing = function(_, instance) return { plane = { normal = geometry.unit(instance.p.normal), d = instance.p.d } } end,

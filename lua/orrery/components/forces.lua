@@ -18,9 +18,7 @@ local function define(name, definition)
   component.define(name, definition)
 end
 
-local function ends(add)
-  return { add:port "frame_a", add:port "frame_b" }
-end
+local function ends(add) return { add:port "frame_a", add:port "frame_b" } end
 
 ---@param name string
 ---@param summary string
@@ -38,7 +36,11 @@ end
 
 define_spring("Spring", "A spring between two frames: tension = c (s - s_unstretched).", { STIFFNESS, FREE_LENGTH })
 define_spring("Damper", "A damper between two frames: tension = d v.", { DAMPING })
-define_spring("SpringDamperParallel", "Both: tension = c (s - s_unstretched) + d v.", { STIFFNESS, FREE_LENGTH, DAMPING })
+define_spring(
+  "SpringDamperParallel",
+  "Both: tension = c (s - s_unstretched) + d v.",
+  { STIFFNESS, FREE_LENGTH, DAMPING }
+)
 
 define("LineForce", {
   summary = "Any law of force along the line between two frames.",
@@ -60,8 +62,14 @@ local function define_load(name, summary, kind, choices)
     summary = summary,
     frames = not is_pair and { "frame_b" } or nil,
     parameters = {
-      { "resolve_in_frame", type = "choice", choices = choices, default = choices[1], structural = true,
-        doc = "Whose axes the inputs are in" },
+      {
+        "resolve_in_frame",
+        type = "choice",
+        choices = choices,
+        default = choices[1],
+        structural = true,
+        doc = "Whose axes the inputs are in",
+      },
     },
     inputs = shared.inputs_xyz(kind, kind == "force" and "N" or "N m", "Along %s"),
     describe = function(p, add)
@@ -69,7 +77,9 @@ local function define_load(name, summary, kind, choices)
       if kind == "torque" or axes == AXES_OF.frame_b then add:orient(ports[1]) end
       if is_pair then add:orient(ports[2]) end
       add:force {
-        type = "applied_load", ports = ports, signals = add:signals(kind .. "_x", kind .. "_y", kind .. "_z"),
+        type = "applied_load",
+        ports = ports,
+        signals = add:signals(kind .. "_x", kind .. "_y", kind .. "_z"),
         integers = { kind == "torque" and 1 or 0, axes },
       }
     end,
@@ -79,5 +89,10 @@ end
 local FROM_OUTSIDE, BETWEEN = { "world", "frame_b" }, { "frame_b", "frame_a", "world" }
 define_load("WorldForce", "A force on whatever frame_b is attached to.", "force", FROM_OUTSIDE)
 define_load("WorldTorque", "A torque on whatever frame_b is attached to.", "torque", FROM_OUTSIDE)
-define_load("Force", "A force on the frame_b side, balanced by a force and torque on the frame_a side.", "force", BETWEEN)
+define_load(
+  "Force",
+  "A force on the frame_b side, balanced by a force and torque on the frame_a side.",
+  "force",
+  BETWEEN
+)
 define_load("Torque", "A torque on the frame_b side, balanced on the frame_a side.", "torque", BETWEEN)

@@ -1,7 +1,16 @@
 -- Every component, in the order of the manual.
 for _, name in ipairs {
-  "drivers", "frames", "bodies", "joints", "forces", "table", "record", "topologies", "mechanical_object",
-  "constant_force_field", "fields",
+  "drivers",
+  "frames",
+  "bodies",
+  "joints",
+  "forces",
+  "table",
+  "record",
+  "topologies",
+  "mechanical_object",
+  "constant_force_field",
+  "fields",
 } do
   require("orrery.components." .. name)
 end

@@ -27,7 +27,8 @@ local function define_with_axes(name, freedoms, definition)
   for i, freedom in ipairs(freedoms) do
     local unit, q, u = UNITS[freedom[1]], freedom[2], freedom[3]
     variables[i] = { q, code = "joint.q", element = i, unit = unit, recorded = true, rate = u, doc = freedom.doc }
-    variables[#freedoms + i] = { u, code = "joint.u", element = i, unit = unit .. "/s", recorded = true, doc = "Rate of " .. q }
+    variables[#freedoms + i] =
+      { u, code = "joint.u", element = i, unit = unit .. "/s", recorded = true, doc = "Rate of " .. q }
     values.append(definition.parameters, {
       { q .. "_start", unit = unit, default = 0.0, doc = "Held if given" },
       { u .. "_start", unit = unit .. "/s", default = 0.0, doc = "Held if given" },
@@ -46,9 +47,7 @@ local function define_with_axes(name, freedoms, definition)
   define(name, definition)
 end
 
-local function add_joint(add, ...)
-  add:joint(add:port "frame_a", add:port "frame_b", { ... })
-end
+local function add_joint(add, ...) add:joint(add:port "frame_a", add:port "frame_b", { ... }) end
 
 ---@param instance orrery.Instance
 ---@return string? input the one that drives it
@@ -56,8 +55,12 @@ local function drive_of(instance)
   local drive
   for _, key in ipairs { "position", "velocity", "acceleration" } do
     if instance.inputs[key] and drive then
-      component.refuse(instance.where, instance.path, instance.definition,
-        ("it takes one drive, but has both %s and %s"):format(drive, key))
+      component.refuse(
+        instance.where,
+        instance.path,
+        instance.definition,
+        ("it takes one drive, but has both %s and %s"):format(drive, key)
+      )
     end
     drive = instance.inputs[key] and key or drive
   end
@@ -75,8 +78,10 @@ local function define_single(name, summary, freedom, effort, effort_unit)
   local rest = q .. "_rel0"
   define_with_axes(name, { freedom }, {
     summary = summary,
-    doc = ("The load along its axis is %s - c (%s - %s) - d %s. Give one of position, velocity or acceleration to "
-      .. "drive it, with derivatives as for the drivers."):format(effort, q, rest, u),
+    doc = (
+      "The load along its axis is %s - c (%s - %s) - d %s. Give one of position, velocity or acceleration to "
+      .. "drive it, with derivatives as for the drivers."
+    ):format(effort, q, rest, u),
     parameters = {
       { "n", type = "direction", default = Z, doc = "Its axis, in both frames" },
       { "c", unit = effort_unit .. "/" .. unit, min = 0, default = 0.0, doc = "Stiffness" },
@@ -95,13 +100,23 @@ local function define_single(name, summary, freedom, effort, effort_unit)
     },
     describe = function(p, add, instance)
       add_joint(add, add:axis(freedom[1], p.n, drive_of(instance)))
-      add:force { type = "joint_effort", joint = instance.edge, signals = add:signals(effort), numbers = { p.c, p[rest], p.d } }
+      add:force {
+        type = "joint_effort",
+        joint = instance.edge,
+        signals = add:signals(effort),
+        numbers = { p.c, p[rest], p.d },
+      }
     end,
   })
 end
 
-define_single("Revolute", "A hinge.", { "hinge", "phi", "w", doc = "Right-handed turn of frame_b; never wrapped" },
-  "tau", "N m")
+define_single(
+  "Revolute",
+  "A hinge.",
+  { "hinge", "phi", "w", doc = "Right-handed turn of frame_b; never wrapped" },
+  "tau",
+  "N m"
+)
 define_single("Prismatic", "A slide.", { "slide", "s", "v", doc = "Shift of frame_b" }, "f", "N")
 
 define_with_axes("Cylindrical", { { "slide", "s", "v", doc = "Along n" }, { "hinge", "phi", "w", doc = "About n" } }, {
@@ -111,7 +126,8 @@ define_with_axes("Cylindrical", { { "slide", "s", "v", doc = "Along n" }, { "hin
 })
 
 define_with_axes("Universal", {
-  { "hinge", "phi_a", "w_a", doc = "About n_a" }, { "hinge", "phi_b", "w_b", doc = "About n_b" },
+  { "hinge", "phi_a", "w_a", doc = "About n_a" },
+  { "hinge", "phi_b", "w_b", doc = "About n_b" },
 }, {
   summary = "Two hinges through one point.",
   parameters = {
@@ -123,7 +139,8 @@ define_with_axes("Universal", {
 })
 
 define_with_axes("Planar", {
-  { "slide", "s_x", "v_x", doc = "Along n_x" }, { "slide", "s_y", "v_y", doc = "Along n x n_x" },
+  { "slide", "s_x", "v_x", doc = "Along n_x" },
+  { "slide", "s_y", "v_y", doc = "Along n x n_x" },
   { "hinge", "phi", "w", doc = "About n" },
 }, {
   summary = "Free motion in a plane.",
@@ -150,7 +167,13 @@ end
 
 local function ball_rate(first)
   return {
-    "w_rel", code = "joint.u", element = first, shape = { 3 }, unit = "rad/s", recorded = true, is_turn = true,
+    "w_rel",
+    code = "joint.u",
+    element = first,
+    shape = { 3 },
+    unit = "rad/s",
+    recorded = true,
+    is_turn = true,
     doc = "Angular velocity of frame_b against frame_a, in frame_a",
   }
 end
@@ -178,8 +201,15 @@ define("FreeMotion", {
     shared.start_vector("r_guess", "m", "Where assembly starts from"),
   }, ball_starts()),
   variables = {
-    { "r_rel", code = "joint.q", shape = { 3 }, unit = "m", recorded = true, rate = "v_rel",
-      doc = "From frame_a to frame_b, in frame_a" },
+    {
+      "r_rel",
+      code = "joint.q",
+      shape = { 3 },
+      unit = "m",
+      recorded = true,
+      rate = "v_rel",
+      doc = "From frame_a to frame_b, in frame_a",
+    },
     { "v_rel", code = "joint.u", shape = { 3 }, unit = "m/s", recorded = true, doc = "Its time derivative" },
     ball_rate(4),
   },

@@ -21,8 +21,12 @@ local READ_BY = { "path", "column", "time_column", "dt", "unit", "decimal" }
 local function check(p, old)
   if p.dt and p.time_column then return "give dt or time_column, not both" end
   local measured, why = old and old.measured, nil
-  for _, key in ipairs(READ_BY) do measured = measured and p[key] == old[key] and measured end
-  if not measured then measured, why = require("orrery.records").read(p) end
+  for _, key in ipairs(READ_BY) do
+    measured = measured and p[key] == old[key] and measured
+  end
+  if not measured then
+    measured, why = require("orrery.records").read(p)
+  end
   if not measured then return why end
   if p.outside == "periodic" and #measured.time == 1 then return 'outside = "periodic" needs more than one sample' end
   p.measured, p.duration, p.warning = measured, measured.time[#measured.time], measured.warning
@@ -30,26 +34,49 @@ end
 
 local COLUMN = "integer|string"
 
-return component.define("Record", sampled.definition({
-  summary = "A Table of time that is read from a measured file.",
-  doc = "It reads delimited text, PEER .AT2 and bare values. Times are never shifted, and no offset is removed unasked.",
-  parameters = {
-    { "file", type = "string", required = true, is_file = true, doc = "From the folder of the script" },
-    { "column", convert = read_column, type_text = COLUMN, default_text = "the only one",
-      doc = "Of the values: a whole header, case-blind, or a number from 1" },
-    { "time_column", convert = read_column, type_text = COLUMN, default_text = "the first", doc = "Likewise" },
-    { "dt", unit = "s", above = 0, doc = "The time between samples, in a file that has no times" },
-    { "unit", convert = read_unit, type_text = "string", default_text = "the header's",
-      doc = 'Converts to SI: "g", "m/s^2", "cm/s^2", "gal", "in/s^2" or "ft/s^2"' },
-    { "decimal", type = "choice", choices = { ".", "," }, default_text = "as the file shows",
-      doc = "The decimal mark, where the file leaves it open" },
-    { "duration", unit = "s", computed = true, doc = "The last time" },
-  },
-  check = check,
-  samples = function(p)
-    return {
-      time = p.measured.time, values = p.measured.values, unit = p.measured.unit,
-      interpolation = p.interpolation, outside = p.outside, scale = p.scale, offset = p.offset,
-    }
-  end,
-}, "zero"))
+return component.define(
+  "Record",
+  sampled.definition({
+    summary = "A Table of time that is read from a measured file.",
+    doc = "It reads delimited text, PEER .AT2 and bare values. Times are never shifted, and no offset is removed unasked.",
+    parameters = {
+      { "file", type = "string", required = true, is_file = true, doc = "From the folder of the script" },
+      {
+        "column",
+        convert = read_column,
+        type_text = COLUMN,
+        default_text = "the only one",
+        doc = "Of the values: a whole header, case-blind, or a number from 1",
+      },
+      { "time_column", convert = read_column, type_text = COLUMN, default_text = "the first", doc = "Likewise" },
+      { "dt", unit = "s", above = 0, doc = "The time between samples, in a file that has no times" },
+      {
+        "unit",
+        convert = read_unit,
+        type_text = "string",
+        default_text = "the header's",
+        doc = 'Converts to SI: "g", "m/s^2", "cm/s^2", "gal", "in/s^2" or "ft/s^2"',
+      },
+      {
+        "decimal",
+        type = "choice",
+        choices = { ".", "," },
+        default_text = "as the file shows",
+        doc = "The decimal mark, where the file leaves it open",
+      },
+      { "duration", unit = "s", computed = true, doc = "The last time" },
+    },
+    check = check,
+    samples = function(p)
+      return {
+        time = p.measured.time,
+        values = p.measured.values,
+        unit = p.measured.unit,
+        interpolation = p.interpolation,
+        outside = p.outside,
+        scale = p.scale,
+        offset = p.offset,
+      }
+    end,
+  }, "zero")
+)

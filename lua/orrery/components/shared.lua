@@ -8,7 +8,12 @@ shared.AXES = { { 1.0, 0.0, 0.0 }, { 0.0, 1.0, 0.0 }, { 0.0, 0.0, 1.0 } }
 ---@return orrery.Parameter
 function shared.priority(default)
   return {
-    "statePriority", type = "integer", default = default, min = -(1 << 30), max = 1 << 30, structural = true,
+    "statePriority",
+    type = "integer",
+    default = default,
+    min = -(1 << 30),
+    max = 1 << 30,
+    structural = true,
     doc = "When start values conflict, the lower gives way",
   }
 end

@@ -12,8 +12,13 @@ local function check_order(list, key)
   if in_order[list] then return nil end
   for i = 2, #list do
     if list[i] < list[i - 1] then
-      return ("%s may not decrease, but %s[%d] = %s follows %s"):format(key, key, i, errors.show(list[i]),
-        errors.show(list[i - 1]))
+      return ("%s may not decrease, but %s[%d] = %s follows %s"):format(
+        key,
+        key,
+        i,
+        errors.show(list[i]),
+        errors.show(list[i - 1])
+      )
     end
   end
   in_order[list] = true
@@ -31,20 +36,28 @@ local function check(p)
   return check_order(list, key)
 end
 
-return component.define("Table", sampled.definition({
-  summary = "A signal given by samples: of time, or of any other quantity.",
-  doc = "A repeated time is a jump. An error-controlled step never straddles a sample in time.",
-  parameters = {
-    { "time", type = "numbers", unit = "s", doc = "The samples' times, never decreasing" },
-    { "x", type = "numbers", doc = "In place of time: the values of u at the samples" },
-    { "values", type = "numbers", required = true, doc = "One for each sample" },
-  },
-  inputs = { { "u", optional = true, doc = "What to look up among x" } },
-  check = check,
-  samples = function(p)
-    return {
-      time = p.time, x = p.x, values = p.values,
-      interpolation = p.interpolation, outside = p.outside, scale = p.scale, offset = p.offset,
-    }
-  end,
-}, "hold"))
+return component.define(
+  "Table",
+  sampled.definition({
+    summary = "A signal given by samples: of time, or of any other quantity.",
+    doc = "A repeated time is a jump. An error-controlled step never straddles a sample in time.",
+    parameters = {
+      { "time", type = "numbers", unit = "s", doc = "The samples' times, never decreasing" },
+      { "x", type = "numbers", doc = "In place of time: the values of u at the samples" },
+      { "values", type = "numbers", required = true, doc = "One for each sample" },
+    },
+    inputs = { { "u", optional = true, doc = "What to look up among x" } },
+    check = check,
+    samples = function(p)
+      return {
+        time = p.time,
+        x = p.x,
+        values = p.values,
+        interpolation = p.interpolation,
+        outside = p.outside,
+        scale = p.scale,
+        offset = p.offset,
+      }
+    end,
+  }, "hold")
+)

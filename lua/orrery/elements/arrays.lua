@@ -21,9 +21,7 @@ local arrays = {}
 ---@field define fun(k: integer): orrery.Definition|number
 ---@field routine orrery.Definition?
 
-local function zero()
-  return 0
-end
+local function zero() return 0 end
 
 --- The definitions of the elements of a list that a Lua function gives.
 ---@param run orrery.Run
@@ -79,7 +77,9 @@ function arrays.fill(run, array, filling)
     require("orrery.signals.observers").forget_passing(run)
   end
   array.contents, array.define, array.routine = filling.contents, filling.define, filling.routine
-  for _, k in ipairs(array.read) do graph.install(run, array.slots[k], k <= size and filling.define(k) or 0) end
+  for _, k in ipairs(array.read) do
+    graph.install(run, array.slots[k], k <= size and filling.define(k) or 0)
+  end
 end
 
 --- Has a new routine make its first call now.

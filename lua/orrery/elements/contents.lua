@@ -23,9 +23,7 @@ local DATA = { "NUMBERS", "VARIABLES", "FUNCTION", "ROUTINE", "SCRIPT" }
 
 --- Whether arrays of this type hold times, and are made by commands.
 ---@param type_name string?
-function contents.is_schedule(type_name)
-  return type_name == "RESTART" or type_name == "PRINT"
-end
+function contents.is_schedule(type_name) return type_name == "RESTART" or type_name == "PRINT" end
 
 local function read_type(value)
   local name = type(value) == "string" and value:upper()

@@ -43,9 +43,7 @@ local function rows_of(on_x, on_u, x, u)
   end
 end
 
-local function width_of(matrix)
-  return matrix and #(matrix[1] or {})
-end
+local function width_of(matrix) return matrix and #(matrix[1] or {}) end
 
 ---@param m table with the matrices A, B, C and D
 ---@param states integer
@@ -53,9 +51,7 @@ end
 ---@param outputs integer?
 ---@return orrery.Law
 local function linear_law(m, states, inputs, outputs)
-  local function build(x, u)
-    return rows_of(m.A, m.B, x, u), rows_of(m.C, m.D, x, u)
-  end
+  local function build(x, u) return rows_of(m.A, m.B, x, u), rows_of(m.C, m.D, x, u) end
   return { states = states, inputs = inputs, outputs = outputs, build = build }
 end
 
@@ -66,7 +62,12 @@ function LAWS.LSE(_, equation, refuse)
   local m = equation.given
   local states, inputs, outputs = #m.A, width_of(m.B or m.D), (m.C or m.D) and #(m.C or m.D)
   if states == 0 then refuse "A has no rows" end
-  for _, shape in ipairs { { "A", states, states }, { "B", states, inputs }, { "C", outputs, states }, { "D", outputs, inputs } } do
+  for _, shape in ipairs {
+    { "A", states, states },
+    { "B", states, inputs },
+    { "C", outputs, states },
+    { "D", outputs, inputs },
+  } do
     local key, rows, columns = table.unpack(shape, 1, 3)
     if m[key] and (#m[key] ~= rows or width_of(m[key]) ~= columns) then
       refuse("%s must be %d by %d, not %d by %d", key, rows, columns, #m[key], width_of(m[key]))
@@ -80,7 +81,9 @@ end
 --- The highest power with a coefficient that is not 0, or -1.
 local function degree_of(coefficients)
   local count = #coefficients
-  while coefficients[count] == 0 do count = count - 1 end
+  while coefficients[count] == 0 do
+    count = count - 1
+  end
   return count - 1
 end
 
@@ -98,7 +101,9 @@ function LAWS.TFSISO(_, equation, refuse)
   local m = { A = {}, B = {}, C = { {} }, D = { { through } } }
   for i = 1, n do
     m.A[i], m.B[i], m.C[1][i] = {}, { i == n and 1 or 0 }, ((b[i] or 0) - through * a[i]) / lead
-    for j = 1, n do m.A[i][j] = i == n and -a[j] / lead or j == i + 1 and 1 or 0 end
+    for j = 1, n do
+      m.A[i][j] = i == n and -a[j] / lead or j == i + 1 and 1 or 0
+    end
   end
   return linear_law(m, n, 1, 1)
 end
@@ -117,9 +122,7 @@ function LAWS.GSE(run, equation, refuse)
     graph.install(run, node, require("orrery.elements.routines").of_equation(run, width, given[keyword], x, u))
     return arrays.of_list(run, node)
   end
-  local function build(x, u)
-    return list("DERIVATIVES", states, x, u), given.OUTPUTS and list("OUTPUTS", outputs, x, u)
-  end
+  local function build(x, u) return list("DERIVATIVES", states, x, u), given.OUTPUTS and list("OUTPUTS", outputs, x, u) end
   return { states = states, outputs = outputs, build = build }
 end
 
@@ -173,7 +176,8 @@ function equations.declare(run, equation)
   local owner, zero = run.core:add_label(equation.title, equation.where), run.core:add_signals(1)
   for k = 1, law.states do
     local name = ("ARYVAL(%s,%d)"):format(X.key, k)
-    rates[k] = graph.add_root(run, { name = equation.title, where = equation.where, owner = owner, limit = graph.MOTION })
+    rates[k] =
+      graph.add_root(run, { name = equation.title, where = equation.where, owner = owner, limit = graph.MOTION })
     local start = equation.IC and lookup.slot(run, equation.IC, k).index or zero
     x[k] = definitions.leaf(run, lookup.scalar(name, "auxiliary", run.core:add_auxiliary(owner, start, rates[k].index)))
   end
@@ -181,7 +185,9 @@ function equations.declare(run, equation)
     u[k] = { op = "signal", index = lookup.slot(run, equation.U, k).index }
   end
   local rate, output = law.build(x, u)
-  for k, node in ipairs(rates) do graph.install(run, node, rate(k)) end
+  for k, node in ipairs(rates) do
+    graph.install(run, node, rate(k))
+  end
   X.auxiliary = x[1] and x[1].index
   X.define = function(k) return definitions.of_tree(x[k]) end
   if equation.Y then equation.Y.define = assert(output) end

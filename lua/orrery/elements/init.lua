@@ -44,7 +44,15 @@ local KINDS = {
   GSE = {
     needs = { "X", "DERIVATIVES" },
     specs = {
-      LABEL = LABEL, X = ID, U = ID, Y = ID, IC = ID, NS = SIZE, NO = SIZE, DERIVATIVES = FUNCTION, OUTPUTS = FUNCTION,
+      LABEL = LABEL,
+      X = ID,
+      U = ID,
+      Y = ID,
+      IC = ID,
+      NS = SIZE,
+      NO = SIZE,
+      DERIVATIVES = FUNCTION,
+      OUTPUTS = FUNCTION,
     },
   },
   TFSISO = {
@@ -56,8 +64,10 @@ local KINDS = {
 local function read_array(id, options, file, refuse)
   local given = contents.read(options, id, file, refuse)
   if contents.is_schedule(given.TYPE) then
-    refuse("a %s array is a command, and cannot be in a model; issue it with sim:ARRAY, as in the experiment's setup",
-      given.TYPE)
+    refuse(
+      "a %s array is a command, and cannot be in a model; issue it with sim:ARRAY, as in the experiment's setup",
+      given.TYPE
+    )
   end
   return contents.merge(nil, given, refuse)
 end

@@ -46,8 +46,13 @@ end
 function lookup.index(title, size, k)
   local index = keywords.to_id(k)
   if index and index <= size then return index end
-  return nil, ("%s has %d element%s, counted from 1, so there is no element %s"):format(title, size,
-    size == 1 and "" or "s", errors.show(k))
+  return nil,
+    ("%s has %d element%s, counted from 1, so there is no element %s"):format(
+      title,
+      size,
+      size == 1 and "" or "s",
+      errors.show(k)
+    )
 end
 
 ---@param name string
@@ -131,7 +136,9 @@ function lookup.recorded(run)
       quantities[#quantities + 1] = quantity_of(run, element.auxiliary and "DIF" or "VARVAL", element)
     elseif element.contents and element.contents.TYPE ~= "IC" then
       element.recorded = element.contents.SIZE or 0
-      for k = 1, element.recorded do quantities[#quantities + 1] = quantity_of(run, "ARYVAL", element, k) end
+      for k = 1, element.recorded do
+        quantities[#quantities + 1] = quantity_of(run, "ARYVAL", element, k)
+      end
     end
   end
   return quantities

@@ -36,7 +36,9 @@ end
 ---@return { globals: table, returned: table }
 local function run_script(path, refuse)
   local library = {}
-  for name in STANDARD_LIBRARY:gmatch "%S+" do library[name] = _G[name] end
+  for name in STANDARD_LIBRARY:gmatch "%S+" do
+    library[name] = _G[name]
+  end
   local globals = setmetatable({}, { __index = library })
   library._G = globals
   local chunk, why = loadfile(path, "t", globals)
@@ -53,7 +55,9 @@ end
 ---@return function
 local function find_routine(run, contents, refuse)
   local name, path = contents.ROUTINE, contents.SCRIPT
-  if not path then return name --[[@as function]] end
+  if not path then
+    return name --[[@as function]]
+  end
   local scripts = run.signals.scripts
   scripts[path] = scripts[path] or run_script(path, refuse)
   local routine = scripts[path].returned[name] or rawget(scripts[path].globals, name)

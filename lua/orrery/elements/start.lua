@@ -13,8 +13,13 @@ local start = {}
 local function instantiate(run, scope, declaration)
   local kind, given, key = declaration.kind, declaration.given, scope.prefix .. declaration.id
   local element = {
-    kind = kind, id = declaration.id, key = key, title = kind .. " " .. key, scope = scope,
-    where = declaration.where, given = given,
+    kind = kind,
+    id = declaration.id,
+    key = key,
+    title = kind .. " " .. key,
+    scope = scope,
+    where = declaration.where,
+    given = given,
   }
   if kind == "ARRAY" then
     element.slots, element.read, element.users = {}, {}, {}
@@ -22,7 +27,8 @@ local function instantiate(run, scope, declaration)
     -- A VARIABLE may read a load as long as no input reads the VARIABLE.
     element.node = graph.add_root(run, {
       name = given.LABEL and ("%s (%s)"):format(element.title, given.LABEL) or element.title,
-      where = element.where, limit = kind == "DIFF" and graph.MOTION or graph.ANY_STAGE,
+      where = element.where,
+      limit = kind == "DIFF" and graph.MOTION or graph.ANY_STAGE,
     })
   end
   return element
@@ -51,7 +57,11 @@ function start.declare(run)
   end
   for _, element in ipairs(elements) do
     if element.kind == "ARRAY" then
-      arrays.fill(run, element, arrays.prepare(run, element, element.given, keywords.refusal(element.where, element.title)))
+      arrays.fill(
+        run,
+        element,
+        arrays.prepare(run, element, element.given, keywords.refusal(element.where, element.title))
+      )
     end
   end
   for _, element in ipairs(elements) do
@@ -77,7 +87,9 @@ end
 
 ---@param run orrery.Run
 function start.prime(run)
-  for _, element in ipairs(run.signals.elements) do arrays.prime(run, element) end
+  for _, element in ipairs(run.signals.elements) do
+    arrays.prime(run, element)
+  end
 end
 
 return start

@@ -17,19 +17,24 @@ local WIDTH = 100
 ---@return string
 local function wrap(text, indent)
   local start = 0
-  return (text:gsub("() (%S+)()", function(from, word, to)
-    if to - start <= WIDTH then return nil end
-    start = from - #indent
-    return "\n" .. indent .. word
-  end))
+  return (
+    text:gsub("() (%S+)()", function(from, word, to)
+      if to - start <= WIDTH then return nil end
+      start = from - #indent
+      return "\n" .. indent .. word
+    end)
+  )
 end
 
 ---@param definition orrery.Kind
 ---@return string
 local function of_component(definition)
   local rows, frames = {}, table.concat(definition.frames, ", ")
-  for _, part in ipairs(entries.tables(definition)) do values.append(values.append(rows, { { "" }, part.heading }), part) end
-  local lines = { wrap(("%s: %s %s"):format(definition.name, definition.summary, definition.doc or ""), ""):match "^(.-) ?$" }
+  for _, part in ipairs(entries.tables(definition)) do
+    values.append(values.append(rows, { { "" }, part.heading }), part)
+  end
+  local lines =
+    { wrap(("%s: %s %s"):format(definition.name, definition.summary, definition.doc or ""), ""):match "^(.-) ?$" }
   if frames ~= "" then lines[2] = "Frames: " .. frames .. ", with r_0, v_0, a_0, R, w_0, f and tau." end
   return table.concat(values.append(lines, display.align(rows)), "\n")
 end
@@ -45,7 +50,9 @@ end
 local function overview()
   local groups, lines = {}, { "Components" }
   for _, definition in ipairs(component.definitions) do
-    if not groups[definition.group] then groups[#groups + 1], groups[definition.group] = definition.group, {} end
+    if not groups[definition.group] then
+      groups[#groups + 1], groups[definition.group] = definition.group, {}
+    end
     table.insert(groups[definition.group], definition.name)
   end
   for _, group in ipairs(groups) do
@@ -54,7 +61,9 @@ local function overview()
   lines[#lines + 1] = "Calls"
   for _, group in ipairs(calls) do
     local names = {}
-    for i, call in ipairs(group) do names[i] = call[1] end
+    for i, call in ipairs(group) do
+      names[i] = call[1]
+    end
     lines[#lines + 1] = wrap(("  %-11s %s"):format(group.owner, table.concat(names, ", ")), (" "):rep(14))
   end
   lines[#lines + 1] = "Ask for any of these by its name, or for Model, Simulation or Results."
@@ -65,10 +74,14 @@ end
 ---@return string[]
 function manual.topics()
   local topics = {}
-  for i, definition in ipairs(component.definitions) do topics[i] = definition.name end
+  for i, definition in ipairs(component.definitions) do
+    topics[i] = definition.name
+  end
   for _, group in ipairs(calls) do
     topics[#topics + 1] = group.class
-    for _, call in ipairs(group) do topics[#topics + 1] = call[1] end
+    for _, call in ipairs(group) do
+      topics[#topics + 1] = call[1]
+    end
   end
   return topics
 end

@@ -30,8 +30,13 @@ end
 ---@param target orrery.Instance?
 function fields.attach(instance, target)
   local sets = require "orrery.points.sets"
-  instance.target = target or instance.run.instance_of(component.record(instance.p.mstate))
-    or errors.raise(instance.where, "the mstate of %s is not a part of this model; add it with m.name = ...", instance.path)
+  instance.target = target
+    or instance.run.instance_of(component.record(instance.p.mstate))
+    or errors.raise(
+      instance.where,
+      "the mstate of %s is not a part of this model; add it with m.name = ...",
+      instance.path
+    )
   sets.open(instance.target)
   sets.pin(instance, instance.target.p)
 end
@@ -41,7 +46,9 @@ end
 ---@return integer count of its set's points
 ---@return integer width of a force
 local function shape_of(instance, method)
-  if not instance.target then errors.fail("%s acts on frames, and %s is for a MechanicalObject", instance.path, method) end
+  if not instance.target then
+    errors.fail("%s acts on frames, and %s is for a MechanicalObject", instance.path, method)
+  end
   return instance.target.p.places.count, instance.target.p.widths.force
 end
 
@@ -61,7 +68,9 @@ end
 local function add_into(vectors, flat)
   local width = #vectors[1]
   for i, vector in ipairs(vectors) do
-    for c = 1, width do vector[c] = vector[c] + flat[(i - 1) * width + c] end
+    for c = 1, width do
+      vector[c] = vector[c] + flat[(i - 1) * width + c]
+    end
   end
   return vectors
 end
@@ -86,7 +95,9 @@ end
 local function add_stiffness(instance, K, factor)
   local count, width = shape_of(instance, "addKToMatrix")
   factor = factor == nil and 1 or factor
-  if not values.is_finite(factor) then errors.fail("addKToMatrix: factor must be a number, not %s", errors.show(factor)) end
+  if not values.is_finite(factor) then
+    errors.fail("addKToMatrix: factor must be a number, not %s", errors.show(factor))
+  end
   for row = 1, count * width do
     if not (type(K) == "table" and values.check({ type = "numbers" }, K[row]) and #K[row] == count * width) then
       errors.fail("addKToMatrix: K must be %d rows of as many numbers", count * width)
@@ -102,30 +113,43 @@ end
 ---@return table<string, orrery.Method>
 function fields.methods()
   return {
-    addForce = { arguments = "f", doc = "Adds its forces into a list of vectors, one for each point",
+    addForce = {
+      arguments = "f",
+      doc = "Adds its forces into a list of vectors, one for each point",
       call = function(instance, f)
         flatten(instance, "addForce", "f", f)
         return add_into(f, instance.run.core:field_force(instance.force))
-      end },
-    addDForce = { arguments = "df, dx", doc = "Adds K dx into df, with K = df/dx",
+      end,
+    },
+    addDForce = {
+      arguments = "df, dx",
+      doc = "Adds K dx into df, with K = df/dx",
       call = function(instance, df, dx)
         flatten(instance, "addDForce", "df", df)
         return add_into(df, instance.run.core:field_dforce(instance.force, flatten(instance, "addDForce", "dx", dx)))
-      end },
+      end,
+    },
     addKToMatrix = { arguments = "K, factor", doc = "Adds factor * df/dx into rows of numbers", call = add_stiffness },
-    buildStiffnessMatrix = { arguments = "", doc = "The { row, column, value } entries of df/dx, counted from 1",
-      call = function(instance) return entries_of(instance, "buildStiffnessMatrix", "stiffness") end },
-    buildDampingMatrix = { arguments = "", doc = "Those of df/dv",
-      call = function(instance) return entries_of(instance, "buildDampingMatrix", "damping") end },
-    getPotentialEnergy = { arguments = "", doc = "As the variable potential_energy",
-      call = function(instance) return instance.run.core:read(codes["force.energy"], instance.force, 1) end },
+    buildStiffnessMatrix = {
+      arguments = "",
+      doc = "The { row, column, value } entries of df/dx, counted from 1",
+      call = function(instance) return entries_of(instance, "buildStiffnessMatrix", "stiffness") end,
+    },
+    buildDampingMatrix = {
+      arguments = "",
+      doc = "Those of df/dv",
+      call = function(instance) return entries_of(instance, "buildDampingMatrix", "damping") end,
+    },
+    getPotentialEnergy = {
+      arguments = "",
+      doc = "As the variable potential_energy",
+      call = function(instance) return instance.run.core:read(codes["force.energy"], instance.force, 1) end,
+    },
   }
 end
 
 ---@param doc string
 ---@return orrery.Variable[]
-function fields.energy(doc)
-  return { { "potential_energy", code = "force.energy", unit = "J", doc = doc } }
-end
+function fields.energy(doc) return { { "potential_energy", code = "force.energy", unit = "J", doc = doc } } end
 
 return fields

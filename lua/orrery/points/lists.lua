@@ -39,8 +39,12 @@ function lists.flatten(key, vectors, width, what, short)
   end
   local flat = {}
   for i, vector in ipairs(vectors) do
-    if #vector ~= width and #vector ~= short then return nil, ("%s[%d] has %d numbers, but %s"):format(key, i, #vector, wanted) end
-    for c = 1, width do flat[(i - 1) * width + c] = vector[c] or 0.0 end
+    if #vector ~= width and #vector ~= short then
+      return nil, ("%s[%d] has %d numbers, but %s"):format(key, i, #vector, wanted)
+    end
+    for c = 1, width do
+      flat[(i - 1) * width + c] = vector[c] or 0.0
+    end
   end
   return flat
 end
@@ -55,7 +59,8 @@ function lists.indices(value)
   for i, given in ipairs(value) do
     indices[i] = type(given) == "number" and given >= 0 and math.tointeger(given)
     if not indices[i] then
-      return nil, ("has a wrong entry [%d]: a point number is whole and 0 or more, not %s"):format(i, errors.show(given))
+      return nil,
+        ("has a wrong entry [%d]: a point number is whole and 0 or more, not %s"):format(i, errors.show(given))
     end
   end
   return indices
@@ -66,8 +71,12 @@ end
 ---@param count integer
 ---@return string
 function lists.outside(point, count)
-  return ("there is no point %s: the %d point%s numbered from 0 to %d"):format(errors.show(point), count,
-    count == 1 and " is" or "s are", count - 1)
+  return ("there is no point %s: the %d point%s numbered from 0 to %d"):format(
+    errors.show(point),
+    count,
+    count == 1 and " is" or "s are",
+    count - 1
+  )
 end
 
 ---@param key string

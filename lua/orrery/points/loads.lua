@@ -33,15 +33,23 @@ function loads.describe(p, add, instance)
   if instance.target then
     local points = {}
     local is_everywhere = not p.indices and (not p.indexFromEnd or #p.loads == p.width)
-    for k = 1, is_everywhere and 0 or p.index_count do points[k] = point_of(p, k) end
+    for k = 1, is_everywhere and 0 or p.index_count do
+      points[k] = point_of(p, k)
+    end
     return add:force { type = "constant_field", set = instance.target.set, integers = points, numbers = p.loads }
   end
   local ports, numbers = {}, {}
-  for i = 1, p.point_count do ports[i] = add:port(i) end
-  for i = 1, p.width * p.point_count do numbers[i] = 0 end
+  for i = 1, p.point_count do
+    ports[i] = add:port(i)
+  end
+  for i = 1, p.width * p.point_count do
+    numbers[i] = 0
+  end
   for k = 1, p.index_count do
     local first = point_of(p, k) * p.width
-    for c, number in ipairs(load_of(p, k, p.width)) do numbers[first + c] = numbers[first + c] + number end
+    for c, number in ipairs(load_of(p, k, p.width)) do
+      numbers[first + c] = numbers[first + c] + number
+    end
   end
   add:force { type = "frame_field", ports = ports, numbers = numbers }
 end
@@ -53,16 +61,22 @@ end
 function loads.value(instance, key)
   local p, list = instance.p, {}
   if key == "totalForce" then
-    if not p.forces then return { table.unpack(type(p.totalForce[1]) == "table" and p.totalForce[1] or p.totalForce) } end
+    if not p.forces then
+      return { table.unpack(type(p.totalForce[1]) == "table" and p.totalForce[1] or p.totalForce) }
+    end
     local copies = #p.loads == p.width and p.index_count or 1
     for c = 1, p.given_width do
       list[c] = 0.0
-      for i = c, #p.loads, p.width do list[c] = list[c] + copies * p.loads[i] end
+      for i = c, #p.loads, p.width do
+        list[c] = list[c] + copies * p.loads[i]
+      end
     end
     return list
   end
   if key ~= "forces" and (key ~= "indices" or p.indices) then return nil end
-  for k = 1, p.index_count do list[k] = key == "forces" and load_of(p, k) or k - 1 end
+  for k = 1, p.index_count do
+    list[k] = key == "forces" and load_of(p, k) or k - 1
+  end
   return list
 end
 
@@ -72,7 +86,9 @@ end
 function loads.set_force(instance, index, force)
   local p, lists = instance.p, require "orrery.points.lists"
   local point = (lists.indices { index } or {})[1]
-  if not point or point >= p.point_count then errors.fail("%s: setForce: %s", instance.path, lists.outside(index, p.point_count)) end
+  if not point or point >= p.point_count then
+    errors.fail("%s: setForce: %s", instance.path, lists.outside(index, p.point_count))
+  end
   local vector, why = values.check({ type = "numbers" }, force)
   if vector and #vector ~= p.width and (instance.target or #vector ~= 3) then
     why = ("has %d numbers, not %d"):format(#vector, p.width)
@@ -83,7 +99,9 @@ function loads.set_force(instance, index, force)
   for k = 1, p.index_count + 1 do
     local own = k > p.index_count and point or p.indices and p.indices[k] or k - 1
     local load = own ~= point and load_of(p, k) or vector
-    if load then indices[#indices + 1], forces[#forces + 1] = own, load end
+    if load then
+      indices[#indices + 1], forces[#forces + 1] = own, load
+    end
     if own == point then vector = nil end
   end
   changes.set_parameters(instance, { indices = indices, forces = forces })
@@ -105,9 +123,13 @@ end
 local function position_of(instance, point)
   local target = instance.target
   if not target then
-    return changes.read(instance.run, { code = codes["port.r_0"], index = instance.ports[point + 1], element = 1, shape = { 3 } })
+    return changes.read(
+      instance.run,
+      { code = codes["port.r_0"], index = instance.ports[point + 1], element = 1, shape = { 3 } }
+    )
   end
-  local x = changes.read(instance.run, assert(names.find(instance.run, ("%s.point[%d].position"):format(target.path, point))))
+  local x =
+    changes.read(instance.run, assert(names.find(instance.run, ("%s.point[%d].position"):format(target.path, point))))
   return { x[1], x[2], target.p.template == "Rigid2" and 0.0 or x[3] }
 end
 

@@ -60,7 +60,9 @@ local function grid_box(grid, min, max)
   end
   for _, k in ipairs(kept[3]) do
     for _, j in ipairs(kept[2]) do
-      for _, i in ipairs(kept[1]) do points[#points + 1] = i + grid.n[1] * (j + grid.n[2] * k) end
+      for _, i in ipairs(kept[1]) do
+        points[#points + 1] = i + grid.n[1] * (j + grid.n[2] * k)
+      end
     end
   end
   return points
@@ -83,7 +85,9 @@ function places.box(where, min, max)
   local points = {}
   for point = 0, where.count - 1 do
     local x, inside = places.of(where, point), true
-    for axis = 1, 3 do inside = inside and is_within(x[axis], min[axis], max[axis]) end
+    for axis = 1, 3 do
+      inside = inside and is_within(x[axis], min[axis], max[axis])
+    end
     points[#points + 1] = inside and point or nil
   end
   return points
@@ -103,7 +107,9 @@ end
 
 ---@type orrery.Method
 places.BOX = {
-  arguments = "min, max", doc = "The numbers of the points that start inside, bounds included", of_model = true,
+  arguments = "min, max",
+  doc = "The numbers of the points that start inside, bounds included",
+  of_model = true,
   call = function(instance, min, max) return places.box(instance.p.places, min, max) end,
 }
 

@@ -20,9 +20,13 @@ local sets = {}
 ---@param pinned table
 function sets.pin(instance, pinned)
   local given = { pinned = pinned }
-  for key, value in pairs(instance.given) do given[key] = value end
+  for key, value in pairs(instance.given) do
+    given[key] = value
+  end
   local p, why = definitions.resolve(instance.definition, given, instance.p)
-  if not p then return component.refuse(instance.where, instance.path, instance.definition, why --[[@as string]]) end
+  if not p then
+    return component.refuse(instance.where, instance.path, instance.definition, why --[[@as string]])
+  end
   instance.given, instance.p = given, p
 end
 
@@ -39,8 +43,15 @@ function sets.open(instance)
   end
   instance.joined = {}
   instance.set = run.core:add_set {
-    template = p.template, count = p.places.count, owner = instance.owner, fixed = p.fixed, positions = p.places.flat,
-    velocities = p.velocities, n = grid.n, min = grid.min, max = grid.max,
+    template = p.template,
+    count = p.places.count,
+    owner = instance.owner,
+    fixed = p.fixed,
+    positions = p.places.flat,
+    velocities = p.velocities,
+    n = grid.n,
+    min = grid.min,
+    max = grid.max,
   }
 end
 
@@ -61,9 +72,7 @@ function sets.join(instance, key, where)
 end
 
 --- The numbers of one point in a flat list.
-local function slice(flat, point, width)
-  return table.move(flat, point * width + 1, (point + 1) * width, 1, {})
-end
+local function slice(flat, point, width) return table.move(flat, point * width + 1, (point + 1) * width, 1, {}) end
 
 ---@param template string
 ---@param position number[] of one point
@@ -97,7 +106,12 @@ end
 local function hold_velocity(hold, key, template, v)
   local is_planar = template == "Rigid2"
   hold:port("velocity", key, key .. ".velocity", { v[1], v[2], is_planar and 0 or v[3] })
-  hold:port("angular_velocity", key, key .. ".velocity", is_planar and { 0, 0, v[3] } or v[4] and { table.unpack(v, 4, 6) })
+  hold:port(
+    "angular_velocity",
+    key,
+    key .. ".velocity",
+    is_planar and { 0, 0, v[3] } or v[4] and { table.unpack(v, 4, 6) }
+  )
 end
 
 ---@param p orrery.Parameters
@@ -105,7 +119,9 @@ end
 function sets.holds(p, hold)
   for _, joined in ipairs(hold.instance.joined) do
     hold_pose(hold, joined.key, start_pose(p, joined.point))
-    if p.velocities then hold_velocity(hold, joined.key, p.template, slice(p.velocities, joined.point, p.widths.velocity)) end
+    if p.velocities then
+      hold_velocity(hold, joined.key, p.template, slice(p.velocities, joined.point, p.widths.velocity))
+    end
   end
 end
 
@@ -116,16 +132,26 @@ end
 function sets.describe(p, add, instance)
   local run, is_fixed = instance.run, {}
   run.core:weigh_set(instance.set, { mean = p.mean_mass, masses = p.masses, moments = p.moments })
-  for _, point in ipairs(instance.joined[1] and p.fixed or {}) do is_fixed[point] = true end
+  for _, point in ipairs(instance.joined[1] and p.fixed or {}) do
+    is_fixed[point] = true
+  end
   for k, joined in ipairs(instance.joined) do
     local mass, moments = p.masses and p.masses[joined.point + 1] or p.mean_mass, p.moments or {}
     local first = moments[1] or mass
-    add:part(joined.port, mass, nil, p.template ~= "Vec3" and { first, moments[2] or first, moments[3] or first } or nil)
+    add:part(
+      joined.port,
+      mass,
+      nil,
+      p.template ~= "Vec3" and { first, moments[2] or first, moments[3] or first } or nil
+    )
     if is_fixed[joined.point] then
       add:offset(add.GROUND, add:port(k), start_pose(p, joined.point))
     elseif p.template == "Rigid2" then
-      local axes = { add:axis("slide", shared.AXES[1]), add:axis("slide", shared.AXES[2]), add:axis("hinge", shared.AXES[3]) }
-      for _, axis in ipairs(axes) do axis.unnamed = true end
+      local axes =
+        { add:axis("slide", shared.AXES[1]), add:axis("slide", shared.AXES[2]), add:axis("hinge", shared.AXES[3]) }
+      for _, axis in ipairs(axes) do
+        axis.unnamed = true
+      end
       add:joint(add.GROUND, add:port(k), axes)
     end
     if run.links and instance.ports[k] then table.insert(run.links, { joined.port, instance.ports[k] }) end
@@ -142,13 +168,23 @@ local UNITS = { position = "m", velocity = "m/s", force = "N" }
 function sets.quantity(_, instance, key)
   local digits, variable = key:match "^point%[(%d+)%]%.([%w_]+)$"
   local p, point = instance.p, tonumber(digits or "")
-  if key == "point" then return nil, ("%s.point[i] is a frame; pick its position, velocity or force"):format(instance.path) end
-  if point and point >= p.places.count then return nil, ("%s: %s"):format(instance.path, lists.outside(point, p.places.count)) end
+  if key == "point" then
+    return nil, ("%s.point[i] is a frame; pick its position, velocity or force"):format(instance.path)
+  end
+  if point and point >= p.places.count then
+    return nil, ("%s: %s"):format(instance.path, lists.outside(point, p.places.count))
+  end
   if point and definitions.frame_variable[variable] and not instance.ports[key:match "^[^.]*"] then
     if p.template == "Rigid2" or variable ~= "r_0" and variable ~= "v_0" then
-      return nil, ("%s.point[%d] is connected to nothing, so it has only position, velocity and force"):format(instance.path, point)
+      return nil,
+        ("%s.point[%d] is connected to nothing, so it has only position, velocity and force"):format(
+          instance.path,
+          point
+        )
     end
-    local whole = assert(sets.quantity(nil, instance, ("point[%d].%s"):format(point, variable == "r_0" and "position" or "velocity")))
+    local whole = assert(
+      sets.quantity(nil, instance, ("point[%d].%s"):format(point, variable == "r_0" and "position" or "velocity"))
+    )
     whole.name, whole.shape, whole.unit = instance.path .. "." .. key, { 3 }, definitions.frame_variable[variable].unit
     return whole
   end
@@ -156,8 +192,12 @@ function sets.quantity(_, instance, key)
   if not UNITS[variable] then return nil end
   local width = p.widths[variable]
   return {
-    name = instance.path .. "." .. key, unit = p.template == "Vec3" and UNITS[variable] or "", code = codes["set." .. variable],
-    shape = point and { width } or { p.places.count, width }, index = instance.set, element = (point or 0) * width + 1,
+    name = instance.path .. "." .. key,
+    unit = p.template == "Vec3" and UNITS[variable] or "",
+    code = codes["set." .. variable],
+    shape = point and { width } or { p.places.count, width },
+    index = instance.set,
+    element = (point or 0) * width + 1,
   }
 end
 
@@ -168,7 +208,9 @@ end
 function sets.keys_like(instance, pattern)
   local keys = names.keys(instance)
   for point = 0, pattern:find "^point" and math.min(instance.p.places.count, limits.columns) - 1 or -1 do
-    for _, key in ipairs { "position", "velocity", "force" } do keys[#keys + 1] = ("point[%d].%s"):format(point, key) end
+    for _, key in ipairs { "position", "velocity", "force" } do
+      keys[#keys + 1] = ("point[%d].%s"):format(point, key)
+    end
   end
   return keys
 end
@@ -182,7 +224,9 @@ end
 local function holds_for(instance, kind, first, numbers)
   local hold, template, width = holds.holder(instance), instance.p.template, instance.p.widths[kind]
   for _, joined in ipairs(instance.joined) do
-    local own = joined.point >= first and numbers[(joined.point - first) * width + 1] and slice(numbers, joined.point - first, width)
+    local own = joined.point >= first
+      and numbers[(joined.point - first) * width + 1]
+      and slice(numbers, joined.point - first, width)
     if own and kind == "position" then
       hold_pose(hold, joined.key, pose_of(template, own))
     elseif own then
@@ -198,14 +242,17 @@ end
 ---@param value any
 ---@return boolean was_one
 function sets.set_state(instance, quantity, value)
-  local kind = quantity.code == codes["set.position"] and "position" or quantity.code == codes["set.velocity"] and "velocity"
+  local kind = quantity.code == codes["set.position"] and "position"
+    or quantity.code == codes["set.velocity"] and "velocity"
   if not kind then return false end
   local run, width = instance.run, instance.p.widths[kind]
   local numbers = require("orrery.simulation.changes").numbers_for(quantity, value)
   local first, last = (quantity.element - 1) // width, (quantity.element + #numbers - 2) // width
   run:move(function()
     local old = {}
-    for k = 1, (last - first + 1) * width do old[k] = run.core:read(quantity.code, instance.set, first * width + k) end
+    for k = 1, (last - first + 1) * width do
+      old[k] = run.core:read(quantity.code, instance.set, first * width + k)
+    end
     local new = table.move(numbers, 1, #numbers, quantity.element - first * width, values.copy(old))
     local why = width == 7 and instance.definition.check_quaternions(new, first)
     if why then errors.fail("%s: %s", instance.path, why) end
@@ -225,7 +272,9 @@ function sets.gauges(instance, gauges)
   for k = 0, count - #instance.p.fixed <= limits.analysis_unknowns and count * width - 1 or -1 do
     gauges[#gauges + 1] = {
       name = ("%s.point[%d].position[%d]"):format(instance.path, k // width, k % width + 1),
-      code = codes["set.velocity"], index = instance.set, element = k + 1,
+      code = codes["set.velocity"],
+      index = instance.set,
+      element = k + 1,
     }
   end
 end

@@ -14,7 +14,9 @@ local function split_quoted(line, separator, into)
   while at <= #line + 1 do
     at = line:match(gap, at)
     local close = line:byte(at) == 34 and line:find('"', at + 1, true)
-    while close and line:byte(close + 1) == 34 do close = line:find('"', close + 2, true) end
+    while close and line:byte(close + 1) == 34 do
+      close = line:find('"', close + 2, true)
+    end
     local after = line:find(stop, close or at) or #line + 1
     local is_whole = close and not line:sub(close + 1, after - 1):find "%S"
     local cell = is_whole and line:sub(at + 1, close - 1):gsub('""', '"') or line:sub(at, after - 1)
@@ -42,7 +44,9 @@ function cells.split(line, separator, into)
       into[count] = is_padded and (cell:match "^%s*(.*%S)" or "") or cell
     end
   end
-  while into[count] == "" do count = count - 1 end
+  while into[count] == "" do
+    count = count - 1
+  end
   return count
 end
 

@@ -16,8 +16,10 @@ local function each_row(file, found, take)
   for line, after in file.text:gmatch("([^\n]*)\n()", found.position) do
     if line:find "^[%d-]" or not source.is_idle(line) then
       local count = cells.split(cells.without_remark(line), separator, row)
-      local is_footer = count ~= found.width and found.width > 1 and line:find '^[%s"]*%a%a+ %a'
-        and not file.text:find("\n[%s\"]*[%d.+-]", after - 1)
+      local is_footer = count ~= found.width
+        and found.width > 1
+        and line:find '^[%s"]*%a%a+ %a'
+        and not file.text:find('\n[%s"]*[%d.+-]', after - 1)
       if is_footer then return end
       take(row, count, number)
     end
@@ -38,14 +40,21 @@ end
 ---@return string
 local function list_columns(found, indices)
   local names = {}
-  for i = 1, math.min(#indices, 12) do names[i] = column_name(found, indices[i]) end
+  for i = 1, math.min(#indices, 12) do
+    names[i] = column_name(found, indices[i])
+  end
   return table.concat(names, ", ") .. (#indices > 12 and ", ..." or "")
 end
 
 ---@param text string
 local function folded(text)
-  return (text:lower():gsub("\xC3([\x80-\x9E])", function(tail) return "\xC3" .. string.char(tail:byte() + 32) end)
-    :gsub("%s+", " "):match "^ ?(.-) ?$")
+  return (
+    text
+      :lower()
+      :gsub("\xC3([\x80-\x9E])", function(tail) return "\xC3" .. string.char(tail:byte() + 32) end)
+      :gsub("%s+", " ")
+      :match "^ ?(.-) ?$"
+  )
 end
 
 ---@param file orrery.Source
@@ -57,14 +66,29 @@ local function pick(file, found, key, wanted)
   local headers, matching, all = found.headers or {}, {}, {}
   for i = 1, math.max(found.width, #headers) do
     all[i] = i
-    if wanted == i or type(wanted) == "string" and folded(headers[i] or "") == folded(wanted) then table.insert(matching, i) end
+    if wanted == i or type(wanted) == "string" and folded(headers[i] or "") == folded(wanted) then
+      table.insert(matching, i)
+    end
   end
   if matching[2] then
-    file:fault(found.line - 1, "columns %d and %d are both named %s; give %s as a number", matching[1], matching[2],
-      errors.show(wanted), key)
+    file:fault(
+      found.line - 1,
+      "columns %d and %d are both named %s; give %s as a number",
+      matching[1],
+      matching[2],
+      errors.show(wanted),
+      key
+    )
   end
-  return matching[1] or file:fault(found.line - (found.headers and 1 or 0), "%s = %s is none of its columns, which are %s%s",
-    key, errors.show(wanted), list_columns(found, all), errors.suggest(wanted, headers))
+  return matching[1]
+    or file:fault(
+      found.line - (found.headers and 1 or 0),
+      "%s = %s is none of its columns, which are %s%s",
+      key,
+      errors.show(wanted),
+      list_columns(found, all),
+      errors.suggest(wanted, headers)
+    )
 end
 
 --- The column of values: the one asked for, or the only one with numbers.
@@ -80,8 +104,11 @@ local function value_column(file, found, p, time)
     if i ~= time and found.numeric[i] then candidates[#candidates + 1] = i end
   end
   if candidates[2] then
-    file:fault(found.line, "it has several columns of numbers (%s); choose one with column = its header or number",
-      list_columns(found, candidates))
+    file:fault(
+      found.line,
+      "it has several columns of numbers (%s); choose one with column = its header or number",
+      list_columns(found, candidates)
+    )
   end
   return candidates[1] or file:fault(found.line, "it has only one column of numbers; give dt, the time between them")
 end
@@ -94,24 +121,39 @@ local function read_table(file, found, p)
   local time = p.time_column and pick(file, found, "time_column", p.time_column) or nil
   if not (time or p.dt) then
     time = 1
-    while found.numeric[time] == nil and time < found.width or found.numeric[time] == false and found.headers
-      and found.headers[time] == "" do time = time + 1 end
+    while
+      found.numeric[time] == nil and time < found.width
+      or found.numeric[time] == false and found.headers and found.headers[time] == ""
+    do
+      time = time + 1
+    end
   end
   local column = value_column(file, found, p, time)
-  if column == time then file:fault(found.line, "%s is its time; give dt, or another column", column_name(found, column)) end
+  if column == time then
+    file:fault(found.line, "%s is its time; give dt, or another column", column_name(found, column))
+  end
 
   local times, numbers, n, last = time and {}, {}, 0, -math.huge
   local most, is_strict = math.max(found.width, #(found.headers or {})), found.separator == cells.BLANKS
-  local time_name, value_name = time and "the time in " .. column_name(found, time), "the value in " .. column_name(found, column)
+  local time_name, value_name =
+    time and "the time in " .. column_name(found, time), "the value in " .. column_name(found, column)
   each_row(file, found, function(row, count, line)
-    if count > most and (is_strict or source.is_numeric(row[most + 1])) or is_strict and count < found.width and count >= column then
+    if
+      count > most and (is_strict or source.is_numeric(row[most + 1]))
+      or is_strict and count < found.width and count >= column
+    then
       file:fault(line, "this row has %d cells where the others have %d; mend it or remove it", count, found.width)
     end
     n = n + 1
     if times then
       local t = file:number(time <= count and row[time] or nil, line, time_name)
       if t < last then
-        file:fault(line, "time runs backwards, from %s to %s; sort the rows or split the file", errors.show(last), errors.show(t))
+        file:fault(
+          line,
+          "time runs backwards, from %s to %s; sort the rows or split the file",
+          errors.show(last),
+          errors.show(t)
+        )
       end
       times[n], last = t, t
     end
@@ -121,7 +163,12 @@ local function read_table(file, found, p)
     file:fault(found.line, "%s never changes; give time_column, or dt if there is none", time_name)
   end
   local headers = found.headers or {}
-  return { time = times, values = numbers, unit = units.in_header(headers[column]), time_unit = units.in_header(headers[time]) }
+  return {
+    time = times,
+    values = numbers,
+    unit = units.in_header(headers[column]),
+    time_unit = units.in_header(headers[time]),
+  }
 end
 
 --- Whether the first numbers of the lines rise by equal steps, as times do.
@@ -155,7 +202,10 @@ local function read_bare(file, found)
     file:fault(found.line, "its first column looks like time; leave dt out, or choose the values with column")
   end
   local above = found.preamble[#found.preamble]
-  return { values = numbers, unit = units.in_header(found.headers and found.headers[1] or above and not source.is_idle(above) and above or nil) }
+  return {
+    values = numbers,
+    unit = units.in_header(found.headers and found.headers[1] or above and not source.is_idle(above) and above or nil),
+  }
 end
 
 --- A cell with both marks settles which of them is the decimal one.
@@ -188,7 +238,10 @@ end
 ---@param line integer
 ---@return number[]
 function delimited.values_from(file, position, line)
-  return read_bare(file, { separator = cells.BLANKS, width = 1, numeric = {}, preamble = {}, position = position, line = line }).values
+  return read_bare(
+    file,
+    { separator = cells.BLANKS, width = 1, numeric = {}, preamble = {}, position = position, line = line }
+  ).values
 end
 
 return delimited

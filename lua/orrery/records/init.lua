@@ -24,7 +24,7 @@ local records = {}
 ---@field unit string?
 ---@field warning string?
 
-local UNKNOWN = '%s gives the unit %s, which orrery does not know, so nothing is converted; give %s'
+local UNKNOWN = "%s gives the unit %s, which orrery does not know, so nothing is converted; give %s"
 
 --- The factor to SI and the unit that it gives, or else a warning.
 ---@param reading orrery.Reading
@@ -39,8 +39,12 @@ local function conversion(reading, p)
   if unit then return 1, nil, UNKNOWN:format(p.path, errors.show(unit), "unit or scale") end
   for inside in (reading.preamble or ""):gmatch "[(%[]([^\n()%[%]]+)[)%]]" do
     if (units.acceleration(inside) or 1) ~= 1 and p.scale == 1 then
-      return 1, nil, ('%s mentions %s, but not in the header of this column, so nothing is converted; give unit if it '
-        .. "applies"):format(p.path, errors.show(inside))
+      return 1,
+        nil,
+        ("%s mentions %s, but not in the header of this column, so nothing is converted; give unit if it applies"):format(
+          p.path,
+          errors.show(inside)
+        )
     end
   end
   return 1
@@ -55,11 +59,15 @@ local function times_of(reading, p)
   if not times then
     local dt = reading.dt or p.dt
     times = {}
-    for i = 1, #reading.values do times[i] = time_after(0, (i - 1) * dt) end
+    for i = 1, #reading.values do
+      times[i] = time_after(0, (i - 1) * dt)
+    end
     return times
   end
   local per_second = unit and units.time(unit) or 1
-  for i = 1, per_second ~= 1 and #times or 0 do times[i] = times[i] / per_second end
+  for i = 1, per_second ~= 1 and #times or 0 do
+    times[i] = times[i] / per_second
+  end
   return times, unit and not units.time(unit) and UNKNOWN:format(p.path, errors.show(unit), "its times in s") or nil
 end
 
@@ -73,7 +81,9 @@ local function measure(file, p)
   local times, time_warning = times_of(reading, p)
   for i = 1, #values do
     values[i] = values[i] * factor
-    if values[i] - values[i] + (times[i] - times[i]) ~= 0 then file:fault(nil, "sample %d is too large for a number", i) end
+    if values[i] - values[i] + (times[i] - times[i]) ~= 0 then
+      file:fault(nil, "sample %d is too large for a number", i)
+    end
   end
   return { time = times, values = values, unit = unit, warning = warning or time_warning }
 end

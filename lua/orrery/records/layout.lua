@@ -36,7 +36,9 @@ end
 ---@return boolean
 local function most(lines, test)
   local count = 0
-  for _, line in ipairs(lines) do count = count + (test(line) and 1 or 0) end
+  for _, line in ipairs(lines) do
+    count = count + (test(line) and 1 or 0)
+  end
   return 2 * count >= #lines and count > 0
 end
 
@@ -59,7 +61,11 @@ local function is_one_number(file, lines, wants_one)
   if file.decimal then return file.decimal == "," end
   if any(lines, ",0%d") or any(lines, "^%s*%-0,") then return true end
   if not wants_one or file.text:find "%a[^\n,]*,[^\n,]*%a[^\n]*\n%s*[+-]?%d+,%d" then return false end
-  return file:fault(nil, 'a line such as %s may hold one number or two; give decimal = "," or "."', errors.show(lines[1]))
+  return file:fault(
+    nil,
+    'a line such as %s may hold one number or two; give decimal = "," or "."',
+    errors.show(lines[1])
+  )
 end
 
 ---@param file orrery.Source
@@ -68,14 +74,22 @@ end
 ---@return string
 local function find_separator(file, lines, wants_one)
   local bare = {}
-  for i, line in ipairs(lines) do bare[i] = line:gsub('"[^"]*"', "0") end
+  for i, line in ipairs(lines) do
+    bare[i] = line:gsub('"[^"]*"', "0")
+  end
   if most(bare, function(line) return line:find(";", 1, true) end) then return ";" end
   if most(bare, function(line) return line:find "[^%s,] *\t+ *[^%s,]" end) then
     return most(bare, function(line) return line:find "%d +[+-]?%d" or line:find "^\t" or line:find "\t\t" end)
-      and not file.text:find "%a\t\t" and cells.BLANKS or "\t"
+        and not file.text:find "%a\t\t"
+        and cells.BLANKS
+      or "\t"
   end
   if not any(bare, ",") then return cells.BLANKS end
-  if any(bare, "%.") and file.decimal ~= "," or any(bare, ",%d*,") or most(bare, function(line) return line:find ",%D" or line:find "%D,%d" end) then
+  if
+    any(bare, "%.") and file.decimal ~= ","
+    or any(bare, ",%d*,")
+    or most(bare, function(line) return line:find ",%D" or line:find "%D,%d" end)
+  then
     return ","
   end
   return (any(bare, "%d%s+[+-]?%d") or is_one_number(file, bare, wants_one)) and cells.BLANKS or ","
@@ -92,7 +106,9 @@ local function typical_row(lines, separator)
     local row = cells.of(line, separator)
     counts[#row] = (counts[#row] or 0) + 1
     if counts[#row] > (counts[width] or 0) or counts[#row] == counts[width] and #row > width then width = #row end
-    for i, cell in ipairs(row) do numeric[i] = numeric[i] or source.is_numeric(cell) end
+    for i, cell in ipairs(row) do
+      numeric[i] = numeric[i] or source.is_numeric(cell)
+    end
   end
   return width, numeric
 end
@@ -125,7 +141,9 @@ end
 ---@return boolean
 local function holds_only_units(row)
   for _, cell in ipairs(row) do
-    if not (cell == "" or cell:find "^[(%[].*[)%]]$" or units.acceleration(cell) or units.time(cell)) then return false end
+    if not (cell == "" or cell:find "^[(%[].*[)%]]$" or units.acceleration(cell) or units.time(cell)) then
+      return false
+    end
   end
   return true
 end
@@ -161,7 +179,9 @@ end
 ---@return boolean
 local function is_data(row, found)
   local first, words, numbers = 1, 0, 0
-  while found.numeric[first] == false do first = first + 1 end
+  while found.numeric[first] == false do
+    first = first + 1
+  end
   for i, cell in ipairs(row) do
     if source.is_numeric(cell) then
       numbers = numbers + 1
@@ -188,7 +208,7 @@ function layout.find(file, wants_one)
     if not source.is_idle(line) then
       local row = cells.of(cells.without_remark(line), found.separator)
       local next_line = #row == 1 and found.width > 1 and file.text:match("^%s*([^\n]*)", position + #line + 1)
-      if is_data(row, found) and not (next_line and next_line:find "^[%a\"]") then
+      if is_data(row, found) and not (next_line and next_line:find '^[%a"]') then
         found.position, found.headers = position, find_headers(found)
         return found
       end

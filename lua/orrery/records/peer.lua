@@ -29,10 +29,17 @@ function peer.read(file, p)
     if count then
       local dt, values = tonumber(step), delimited.values_from(file, after, number + 1)
       if not (dt and dt > 0 and dt < math.huge) then file:fault(number, "DT must be a number above 0, not %s", step) end
-      if p.dt and p.dt ~= dt then file:fault(number, "it gives DT = %s, not dt = %s; leave dt out", step, errors.show(p.dt)) end
+      if p.dt and p.dt ~= dt then
+        file:fault(number, "it gives DT = %s, not dt = %s; leave dt out", step, errors.show(p.dt))
+      end
       if p.time_column or (p.column or 1) ~= 1 then file:fault(number, "an .AT2 file has no columns to choose from") end
       if #values ~= tonumber(count) or #values == 0 then
-        file:fault(number, "it gives NPTS = %s, but holds %d values; fetch the file again, or mend NPTS", count, #values)
+        file:fault(
+          number,
+          "it gives NPTS = %s, but holds %d values; fetch the file again, or mend NPTS",
+          count,
+          #values
+        )
       end
       return { values = values, dt = dt, unit = unit }
     end

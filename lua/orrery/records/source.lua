@@ -86,12 +86,23 @@ function Source:check_marks()
   local comma, point = self.first_comma, self.first_point
   if comma and point then
     local later, earlier = comma, point
-    if point.line > comma.line then later, earlier = point, comma end
-    self:fault(later.line, '%s and, on line %d, %s have different decimal marks; use one, or give decimal = "." or "," '
-      .. "if the other separates thousands", errors.show(later.cell), earlier.line, errors.show(earlier.cell))
+    if point.line > comma.line then
+      later, earlier = point, comma
+    end
+    self:fault(
+      later.line,
+      '%s and, on line %d, %s have different decimal marks; use one, or give decimal = "." or "," '
+        .. "if the other separates thousands",
+      errors.show(later.cell),
+      earlier.line,
+      errors.show(earlier.cell)
+    )
   elseif comma and not self.comma_is_proven then
-    self:fault(comma.line, 'the comma in %s may be a decimal mark or separate thousands; give decimal = "," or "."',
-      errors.show(comma.cell))
+    self:fault(
+      comma.line,
+      'the comma in %s may be a decimal mark or separate thousands; give decimal = "," or "."',
+      errors.show(comma.cell)
+    )
   end
 end
 

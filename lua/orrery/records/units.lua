@@ -7,19 +7,46 @@ local ACCELERATIONS = { g = G, gs = G, ["g's"] = G, mg = G / 1000, ["%g"] = G / 
 
 --- How many make a second, so that 40 ms divides to exactly 0.04.
 local PER_SECOND = {
-  s = 1, sec = 1, secs = 1, second = 1, seconds = 1, ms = 1e3, msec = 1e3, millis = 1e3, milliseconds = 1e3, us = 1e6,
-  ["µs"] = 1e6, ["μs"] = 1e6, microseconds = 1e6, ns = 1e9, nanoseconds = 1e9, min = 1 / 60, minutes = 1 / 60, h = 1 / 3600,
+  s = 1,
+  sec = 1,
+  secs = 1,
+  second = 1,
+  seconds = 1,
+  ms = 1e3,
+  msec = 1e3,
+  millis = 1e3,
+  milliseconds = 1e3,
+  us = 1e6,
+  ["µs"] = 1e6,
+  ["μs"] = 1e6,
+  microseconds = 1e6,
+  ns = 1e9,
+  nanoseconds = 1e9,
+  min = 1 / 60,
+  minutes = 1 / 60,
+  h = 1 / 3600,
 }
 
 local PLAIN_SI = {}
-for name in ("- 1 m s kg n nm pa j w v a k hz rad m/s rad/s rad/s2 n/m ns/m"):gmatch "%S+" do PLAIN_SI[name] = true end
+for name in ("- 1 m s kg n nm pa j w v a k hz rad m/s rad/s rad/s2 n/m ns/m"):gmatch "%S+" do
+  PLAIN_SI[name] = true
+end
 
 --- One spelling for "cm/s²", "cm/sec/sec", "cm s^-2" and their like.
 ---@param text string
 ---@return string
 local function normal(text)
-  return (text:lower():gsub("²", "2"):gsub("⁻", "-"):gsub("·", ""):gsub("[%s^*.]", ""):gsub("/sec", "/s"):gsub("/s/s$", "/s2")
-    :gsub("s%-2$", "/s2"))
+  return (
+    text
+      :lower()
+      :gsub("²", "2")
+      :gsub("⁻", "-")
+      :gsub("·", "")
+      :gsub("[%s^*.]", "")
+      :gsub("/sec", "/s")
+      :gsub("/s/s$", "/s2")
+      :gsub("s%-2$", "/s2")
+  )
 end
 
 --- The factor to m/s^2, if it is a unit of acceleration.
@@ -33,16 +60,12 @@ end
 --- How many make a second, if it is a unit of time.
 ---@param text string
 ---@return number?
-function units.time(text)
-  return PER_SECOND[normal(text)]
-end
+function units.time(text) return PER_SECOND[normal(text)] end
 
 --- Letter case tells mN from MN and nm from Nm, so only spellings that are SI in the usual case pass.
 ---@param text string
 ---@return boolean
-function units.is_plain_si(text)
-  return PLAIN_SI[normal(text)] == true and text ~= "nm"
-end
+function units.is_plain_si(text) return PLAIN_SI[normal(text)] == true and text ~= "nm" end
 
 --- The unit in a column's header: in brackets or, if it is a known one, at its end as in "acc_g" or "time / ms".
 ---@param header string?

@@ -33,7 +33,9 @@ local function of_lua_name(word, globals)
   local head, separator, tail = word:match "^(.*)([.:])([%w_]*)$"
   if not head then return values.append(errors.sorted_keys(globals), errors.sorted_keys(_G)), word end
   local value = globals
-  for key in head:gmatch "[^.]+" do value = value[key] end
+  for key in head:gmatch "[^.]+" do
+    value = value[key]
+  end
   return members_of(value, separator == ":"), tail
 end
 
@@ -42,7 +44,9 @@ end
 local function of_file_name(typed)
   local lfs, folder, found = require "lfs", typed:match "^.*/" or "", {}
   for name in lfs.dir(folder == "" and "." or folder) do
-    if not name:find "^%." then found[#found + 1] = folder .. name .. (lfs.attributes(folder .. name, "mode") == "directory" and "/" or "") end
+    if not name:find "^%." then
+      found[#found + 1] = folder .. name .. (lfs.attributes(folder .. name, "mode") == "directory" and "/" or "")
+    end
   end
   return found
 end
@@ -54,13 +58,17 @@ end
 local function of_text(before, typed, globals)
   local call = before:match "([%w_]+)[%s(=]*$"
   if call == "help" then return require("orrery.manual").topics() end
-  if call == "save" or call == "load" or call == "commands" or call == "file" or call == "dofile" then return of_file_name(typed) end
+  if call == "save" or call == "load" or call == "commands" or call == "file" or call == "dofile" then
+    return of_file_name(typed)
+  end
   if before:find "%f[%w_]r:[^:]*$" and results.is_results(globals.r) then return globals.r:names() end
   if not simulation.is_simulation(globals.sim) then return {} end
   local run = simulation.run_of(globals.sim)
   local all = names.all(run)
   for _, instance in ipairs(run.instances) do
-    for _, spec in ipairs(instance.definition.parameters) do all[#all + 1] = instance.path .. "." .. spec[1] end
+    for _, spec in ipairs(instance.definition.parameters) do
+      all[#all + 1] = instance.path .. "." .. spec[1]
+    end
   end
   return all
 end
@@ -102,7 +110,8 @@ function completion.complete(line, globals)
   local word, matches, typed = line:match "[%a_][%w_.:]*$", nil, nil
   if quote then
     typed = line:sub(quote + 1)
-    matches = narrow(of_text(line:sub(1, quote - 1), typed, globals), typed, not line:find "save" and not typed:find "/")
+    matches =
+      narrow(of_text(line:sub(1, quote - 1), typed, globals), typed, not line:find "save" and not typed:find "/")
   elseif word then
     local candidates
     candidates, typed = of_lua_name(word, globals)
@@ -111,7 +120,9 @@ function completion.complete(line, globals)
     return " " -- as in pasted text
   end
   local first, last, shared = matches[1], matches[#matches], #typed
-  while first and shared < #first and first:byte(shared + 1) == last:byte(shared + 1) do shared = shared + 1 end
+  while first and shared < #first and first:byte(shared + 1) == last:byte(shared + 1) do
+    shared = shared + 1
+  end
   if shared > #typed then return first:sub(#typed + 1, shared) end
   return nil, matches[2] and listing(matches) or nil
 end

@@ -12,9 +12,7 @@ end
 ---@param text string
 ---@param pattern string
 ---@return integer
-local function count(text, pattern)
-  return select(2, text:gsub(pattern, ""))
-end
+local function count(text, pattern) return select(2, text:gsub(pattern, "")) end
 
 ---@param text string
 ---@param form string

@@ -48,7 +48,9 @@ function Session:load()
   local options = self.options
   if not options.script then errors.fail "there is no script to reload; name one, as in `orrery repl MODEL.lua`" end
   local subject, kind = experiment.load(options.script, experiment.overrides(options))
-  if kind == "model" then self.globals.m, subject = subject, assert(subject):start(experiment.start_options(options)) end
+  if kind == "model" then
+    self.globals.m, subject = subject, assert(subject):start(experiment.start_options(options))
+  end
   if subject then self:adopt(simulation.run_of(subject)) end
 end
 
@@ -69,7 +71,9 @@ function Session:unit_of(text)
     return holder:unit(name)
   end
   local value = self.globals
-  for step in (path or ""):gmatch "[^.]+" do value = value[step] end
+  for step in (path or ""):gmatch "[^.]+" do
+    value = value[step]
+  end
   local record = component.record(value)
   return record and (record.definition.parameter[key] or {}).unit
 end
@@ -95,14 +99,18 @@ end
 function Session:perform(entry, text)
   if type(entry) == "string" then
     local sim = self.globals.sim
-    if not simulation.is_simulation(sim) then errors.fail "a command goes to sim, and there is none; try sim = m:start()" end
+    if not simulation.is_simulation(sim) then
+      errors.fail "a command goes to sim, and there is none; try sim = m:start()"
+    end
     sim:command(entry)
     self.globals.r = self.advancing and sim:results() or self.globals.r
     return
   end
   local returned = table.pack(entry())
   if returned.n == 1 and self.commands[returned[1]] then return returned[1]() end
-  for i = 1, returned.n do print(self:show(returned[i], text)) end
+  for i = 1, returned.n do
+    print(self:show(returned[i], text))
+  end
 end
 
 --- After a failure, `r` holds the rows so far.
@@ -116,7 +124,9 @@ end
 function session.new(options)
   local self = setmetatable({ options = options, globals = setmetatable({}, { __index = _G }) }, Session)
   local globals = self.globals
-  for _, definition in ipairs(component.definitions) do globals[definition.name] = definition.new end
+  for _, definition in ipairs(component.definitions) do
+    globals[definition.name] = definition.new
+  end
   globals.o, globals.Model, globals.m, globals.help = orrery, orrery.Model, orrery.Model(), help
   function globals.reload() self:load() end
   function globals.exit() self.is_over = true end

@@ -18,7 +18,11 @@ local function read(name)
   local folders = library and SYSTEM or PAGE
   local path = package.searchpath(name, folders, "")
   if not path then
-    errors.fail("a report needs %s, which is part of %s", (folders:match "[^;]*$":gsub("%?", name)), library or "orrery")
+    errors.fail(
+      "a report needs %s, which is part of %s",
+      (folders:match "[^;]*$":gsub("%?", name)),
+      library or "orrery"
+    )
   end
   local file <close> = assert(io.open(path --[[@as string]], "rb"))
   return (file:read "a":gsub("\n/[/*]# sourceMappingURL=[^\n]*", ""))
@@ -53,7 +57,9 @@ end
 ---@param numbers number[]
 local function write_numbers(file, class, format, numbers)
   local texts = {}
-  for i, number in ipairs(numbers) do texts[i] = format:format(number) end
+  for i, number in ipairs(numbers) do
+    texts[i] = format:format(number)
+  end
   local text = table.concat(texts, " "):gsub(",", ".")
   file:write('<script type="text/plain" class="', class, '">', text, "</script>\n")
 end
@@ -61,7 +67,9 @@ end
 ---@param record table
 ---@param file file*
 local function write_data(record, file)
-  for index = 1, #record.names do write_numbers(file, "column", "%.13g", record.column(index)) end
+  for index = 1, #record.names do
+    write_numbers(file, "column", "%.13g", record.column(index))
+  end
   for index = 1, record.animation and record.animation.count or 0 do
     write_numbers(file, "frame", "%.8g", record.animation.frame(index))
   end

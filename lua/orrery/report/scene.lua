@@ -37,9 +37,7 @@ end
 --- The offsets of a frame's position and orientation.
 ---@param frame string
 ---@return { r: integer, R: integer }
-function Sketch:pose(frame)
-  return { r = self:track(frame .. ".r_0"), R = self:track(frame .. ".R") }
-end
+function Sketch:pose(frame) return { r = self:track(frame .. ".r_0"), R = self:track(frame .. ".R") } end
 
 --- Adds a shape, in the instance's colour if it has none. page/pieces.js knows the kinds.
 ---@param kind string

@@ -6,18 +6,14 @@ local shapes = {}
 
 -- Parts
 
-function shapes.Fixed(sketch)
-  sketch:add("anchor", { r = sketch:track "frame_b.r_0" })
-end
+function shapes.Fixed(sketch) sketch:add("anchor", { r = sketch:track "frame_b.r_0" }) end
 
 function shapes.FixedTranslation(sketch)
   sketch:add("rod", { a = sketch:track "frame_a.r_0", b = sketch:track "frame_b.r_0" })
 end
 shapes.FixedRotation = shapes.FixedTranslation
 
-function shapes.Body(sketch, p)
-  sketch:add("body", { pose = sketch:pose "frame_a", centre = p.r_cm, m = p.m })
-end
+function shapes.Body(sketch, p) sketch:add("body", { pose = sketch:pose "frame_a", centre = p.r_cm, m = p.m }) end
 
 function shapes.BodyShape(sketch, p)
   sketch:add("link", { pose = sketch:pose "frame_a", span = p.r, centre = p.r_cm, m = p.m })
@@ -32,23 +28,17 @@ function shapes.BodyCylinder(sketch, p)
   sketch:add("cylinder", { pose = sketch:pose "frame_a", span = p.r, width = p.diameter })
 end
 
-function shapes.PointMass(sketch, p)
-  sketch:add("particle", { r = sketch:track "frame_a.r_0", m = p.m })
-end
+function shapes.PointMass(sketch, p) sketch:add("particle", { r = sketch:track "frame_a.r_0", m = p.m }) end
 
 -- Drivers
 
-function shapes.PrescribedAcceleration(sketch)
-  sketch:add("driver", { r = sketch:track "frame_b.r_0" })
-end
+function shapes.PrescribedAcceleration(sketch) sketch:add("driver", { r = sketch:track "frame_b.r_0" }) end
 shapes.PrescribedVelocity = shapes.PrescribedAcceleration
 shapes.PrescribedPosition = shapes.PrescribedAcceleration
 
 -- Joints
 
-function shapes.Revolute(sketch, p)
-  sketch:add("hinge", { pose = sketch:pose "frame_b", axis = p.n })
-end
+function shapes.Revolute(sketch, p) sketch:add("hinge", { pose = sketch:pose "frame_b", axis = p.n }) end
 
 function shapes.Universal(sketch, p)
   sketch:add("hinge", { pose = sketch:pose "frame_a", axis = p.n_a })
@@ -60,13 +50,9 @@ function shapes.Prismatic(sketch, p)
 end
 shapes.Cylindrical = shapes.Prismatic
 
-function shapes.Planar(sketch, p)
-  sketch:add("puck", { pose = sketch:pose "frame_b", axis = p.n })
-end
+function shapes.Planar(sketch, p) sketch:add("puck", { pose = sketch:pose "frame_b", axis = p.n }) end
 
-function shapes.Spherical(sketch)
-  sketch:add("ball", { r = sketch:track "frame_b.r_0" })
-end
+function shapes.Spherical(sketch) sketch:add("ball", { r = sketch:track "frame_b.r_0" }) end
 
 function shapes.SphericalSpherical(sketch, p)
   shapes.FixedTranslation(sketch, p)
@@ -111,7 +97,12 @@ local POSITION_WIDTHS = { Vec3 = 3, Rigid3 = 7, Rigid2 = 3 }
 local function layout(sketch, set)
   local drawing = set.definition.drawing(sketch.run, set)
   local template = drawing.template
-  return { r = sketch:track("position", set), size = drawing.size, stride = POSITION_WIDTHS[template], template = template }
+  return {
+    r = sketch:track("position", set),
+    size = drawing.size,
+    stride = POSITION_WIDTHS[template],
+    template = template,
+  }
 end
 
 ---@param sketch orrery.Sketch

@@ -18,9 +18,7 @@ local STATISTICS = {
 
 ---@param text string
 ---@return string
-function summary.escape(text)
-  return (text:gsub('[&<>"]', ENTITIES))
-end
+function summary.escape(text) return (text:gsub('[&<>"]', ENTITIES)) end
 
 ---@param value any
 ---@return string
@@ -30,7 +28,9 @@ local function show(value)
   if type(value) ~= "table" then return tostring(value) end
   if getmetatable(value) then return "a component" end
   local shown = {}
-  for i = 1, math.min(#value, LONGEST_LIST) do shown[i] = show(value[i]) end
+  for i = 1, math.min(#value, LONGEST_LIST) do
+    shown[i] = show(value[i])
+  end
   if #value > LONGEST_LIST then table.insert(shown, ("… %d in all"):format(#value)) end
   return "{" .. table.concat(shown, ", ") .. "}"
 end
@@ -41,7 +41,9 @@ end
 ---@return string
 local function fill(html, ...)
   local texts = {}
-  for i, value in ipairs { ... } do texts[i] = summary.escape(show(value)) end
+  for i, value in ipairs { ... } do
+    texts[i] = summary.escape(show(value))
+  end
   return html:format(table.unpack(texts))
 end
 
@@ -51,7 +53,9 @@ end
 ---@return string
 local function each(list, html_of)
   local parts = {}
-  for i, item in ipairs(list) do parts[i] = html_of(item) end
+  for i, item in ipairs(list) do
+    parts[i] = html_of(item)
+  end
   return table.concat(parts, "\n")
 end
 
@@ -78,17 +82,26 @@ function summary.sections(record)
   return {
     title = summary.escape(record.title or "Results"),
     span = record.count > 0 and fill("%s rows from %s s to %s s", record.count, times[1], times[#times]) or "No rows",
-    measures = each(record.measures, function(measure)
-      return fill("<div><dt>%s</dt><dd>%s <small>%s</small></dd></div>", measure.text, measure.value, measure.unit or "")
-    end),
+    measures = each(
+      record.measures,
+      function(measure)
+        return fill(
+          "<div><dt>%s</dt><dd>%s <small>%s</small></dd></div>",
+          measure.text,
+          measure.value,
+          measure.unit or ""
+        )
+      end
+    ),
     warnings = each(record.warnings, function(warning) return fill("<li>%s</li>", warning) end),
     parameters = each(by_owner(record.parameters), function(group)
       local entries = each(group, function(entry) return fill("<span><i>%s</i> %s %s</span>", table.unpack(entry)) end)
       return fill("<tr><th>%s</th><td>", group.owner) .. entries .. "</td></tr>"
     end),
-    statistics = each(STATISTICS, function(entry)
-      return fill("<tr><th>%s</th><td>%s</td></tr>", entry[2], record.stats[entry[1]] or "")
-    end),
+    statistics = each(
+      STATISTICS,
+      function(entry) return fill("<tr><th>%s</th><td>%s</td></tr>", entry[2], record.stats[entry[1]] or "") end
+    ),
   }
 end
 

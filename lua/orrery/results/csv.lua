@@ -18,9 +18,13 @@ end
 ---@param file file*
 function csv.write(record, file)
   local cells = {}
-  for i, name in ipairs(record.names) do cells[i] = csv.text(name) end
+  for i, name in ipairs(record.names) do
+    cells[i] = csv.text(name)
+  end
   file:write(table.concat(cells, ","), "\n")
-  for first = 1, record.count, ROWS_AT_ONCE do record.rows:write(file, first, math.min(first + ROWS_AT_ONCE - 1, record.count)) end
+  for first = 1, record.count, ROWS_AT_ONCE do
+    record.rows:write(file, first, math.min(first + ROWS_AT_ONCE - 1, record.count))
+  end
 end
 
 return csv

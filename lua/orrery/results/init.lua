@@ -11,21 +11,15 @@ local Results = { __name = "results" }
 
 ---@param run orrery.Run
 ---@return table
-function results.of_run(run)
-  return setmetatable({ [SNAPSHOT] = snapshot.take(run) }, Results)
-end
+function results.of_run(run) return setmetatable({ [SNAPSHOT] = snapshot.take(run) }, Results) end
 
 ---@param value any
 ---@return boolean
-function results.is_results(value)
-  return getmetatable(value) == Results
-end
+function results.is_results(value) return getmetatable(value) == Results end
 
 ---@param value table
 ---@return orrery.Recording
-function results.record_of(value)
-  return snapshot.expand(rawget(value, SNAPSHOT))
-end
+function results.record_of(value) return snapshot.expand(rawget(value, SNAPSHOT)) end
 
 --- The one of some texts that differs from this one only in its blanks.
 ---@param texts string[]
@@ -45,12 +39,18 @@ end
 local function locate(columns, name)
   if type(name) ~= "string" then errors.fail("a column's name is text, not %s", errors.show(name)) end
   if not columns.lengths[name] then
-    return columns.index[name] or find_but_for_blanks(columns.names, name)
-      or errors.fail("%s was not recorded%s", errors.show(name), errors.suggest(name, columns.names):gsub("^$",
-        "; name it in the option outputs"))
+    return columns.index[name]
+      or find_but_for_blanks(columns.names, name)
+      or errors.fail(
+        "%s was not recorded%s",
+        errors.show(name),
+        errors.suggest(name, columns.names):gsub("^$", "; name it in the option outputs")
+      )
   end
   local places = {}
-  for i = 1, columns.lengths[name] do places[i] = locate(columns, ("%s[%d]"):format(name, i)) end
+  for i = 1, columns.lengths[name] do
+    places[i] = locate(columns, ("%s[%d]"):format(name, i))
+  end
   return places
 end
 
@@ -59,7 +59,9 @@ end
 ---@return integer[]
 local function flatten(place, flat)
   if type(place) ~= "table" then flat[#flat + 1] = place end
-  for _, inner in ipairs(type(place) == "table" and place or {}) do flatten(inner, flat) end
+  for _, inner in ipairs(type(place) == "table" and place or {}) do
+    flatten(inner, flat)
+  end
   return flat
 end
 
@@ -70,7 +72,9 @@ end
 local function read(rows, row, place)
   if type(place) ~= "table" then return rows:cell(row, place) end
   local list = {}
-  for i, inner in ipairs(place) do list[i] = read(rows, row, inner) end
+  for i, inner in ipairs(place) do
+    list[i] = read(rows, row, inner)
+  end
   return list
 end
 
@@ -82,18 +86,16 @@ end
 ---@type table<string, fun(taken: orrery.Snapshot, ...: any): any>
 local METHODS = {}
 
-function METHODS.names(taken)
-  return table.move(taken.columns.names, 1, #taken.columns.names, 1, {})
-end
+function METHODS.names(taken) return table.move(taken.columns.names, 1, #taken.columns.names, 1, {}) end
 
-function METHODS.unit(taken, name)
-  return taken.columns.units[flatten(locate(taken.columns, name), {})[1]]
-end
+function METHODS.unit(taken, name) return taken.columns.units[flatten(locate(taken.columns, name), {})[1]] end
 
 function METHODS.column(taken, name)
   local place, list = locate(taken.columns, name), {}
   if type(place) ~= "table" then return taken.rows:column(place, taken.count) end
-  for row = 1, taken.count do list[row] = read(taken.rows, row, place) end
+  for row = 1, taken.count do
+    list[row] = read(taken.rows, row, place)
+  end
   return list
 end
 
@@ -103,18 +105,27 @@ function METHODS.last(taken, name)
 end
 
 function METHODS.at(taken, time, name)
-  if type(time) ~= "number" or time ~= time then errors.fail("at takes a time and a name, not %s", errors.show(time)) end
+  if type(time) ~= "number" or time ~= time then
+    errors.fail("at takes a time and a name, not %s", errors.show(time))
+  end
   check_rows(taken)
   local rows, low, high = taken.rows, 1, taken.count
   while low < high do
     local middle = (low + high) // 2
-    if is_before(rows:cell(middle, 1), time) then low = middle + 1 else high = middle end
+    if is_before(rows:cell(middle, 1), time) then
+      low = middle + 1
+    else
+      high = middle
+    end
   end
   local found = rows:cell(low, 1)
   if is_before(time, found) or is_before(found, time) then
     local before = rows:cell(math.max(low - 1, 1), 1)
-    errors.fail("there is no row at t = %s; the nearest is at %s", errors.show(time),
-      errors.show(math.abs(time - before) < math.abs(found - time) and before or found))
+    errors.fail(
+      "there is no row at t = %s; the nearest is at %s",
+      errors.show(time),
+      errors.show(math.abs(time - before) < math.abs(found - time) and before or found)
+    )
   end
   return read(rows, low, locate(taken.columns, name))
 end
@@ -124,7 +135,9 @@ function METHODS.peak(taken, name)
   local places, peak = flatten(locate(taken.columns, name), {}), 0.0
   for row = 1, taken.count do
     local size = math.abs(taken.rows:cell(row, places[1]))
-    for i = 2, #places do size = math.sqrt(size ^ 2 + taken.rows:cell(row, places[i]) ^ 2) end
+    for i = 2, #places do
+      size = math.sqrt(size ^ 2 + taken.rows:cell(row, places[i]) ^ 2)
+    end
     if size > peak then peak = size end
   end
   return peak
@@ -132,10 +145,15 @@ end
 
 function METHODS.measure(taken, text)
   local texts = {}
-  for i, measure in ipairs(taken.measures) do texts[i] = measure.text end
+  for i, measure in ipairs(taken.measures) do
+    texts[i] = measure.text
+  end
   local index = type(text) == "string" and find_but_for_blanks(texts, text)
-    or errors.fail("%s was not measured%s", errors.show(text),
-      errors.suggest(text, texts):gsub("^$", "; name it in the option measures"))
+    or errors.fail(
+      "%s was not measured%s",
+      errors.show(text),
+      errors.suggest(text, texts):gsub("^$", "; name it in the option measures")
+    )
   return taken.measures[index].value
 end
 
@@ -145,8 +163,12 @@ local PLOTS_UNASKED = 4
 function METHODS.plot(taken, ...)
   check_rows(taken)
   local places, names = {}, {}
-  for i = 1, select("#", ...) do flatten(locate(taken.columns, (select(i, ...))), places) end
-  for i, place in ipairs(places) do names[i] = taken.columns.names[place] end
+  for i = 1, select("#", ...) do
+    flatten(locate(taken.columns, (select(i, ...))), places)
+  end
+  for i, place in ipairs(places) do
+    names[i] = taken.columns.names[place]
+  end
   if not names[1] then table.move(taken.columns.names, 2, PLOTS_UNASKED + 1, 1, names) end
   io.stdout:write(require("orrery.results.plot").render(snapshot.expand(taken), names))
 end
@@ -155,8 +177,13 @@ local WRITERS = { csv = "orrery.results.csv", mat = "orrery.results.mat", html =
 
 function METHODS.save(taken, path)
   local writer = type(path) == "string" and WRITERS[path:lower():match "%.(%w+)$"]
-  if not writer then errors.fail("save takes a file name that ends in .csv, .mat or .html, not %s", errors.show(path)) end
-  require("orrery.files").write(paths.resolve(path), function(file) require(writer).write(snapshot.expand(taken), file) end)
+  if not writer then
+    errors.fail("save takes a file name that ends in .csv, .mat or .html, not %s", errors.show(path))
+  end
+  require("orrery.files").write(
+    paths.resolve(path),
+    function(file) require(writer).write(snapshot.expand(taken), file) end
+  )
 end
 
 results.METHODS = errors.sorted_keys(METHODS)
@@ -171,20 +198,18 @@ for name, method in pairs(METHODS) do
 end
 
 function Results.__index(_, key)
-  return methods[key] or errors.fail("results have no method %s%s", errors.show(key),
-    errors.suggest(key, results.METHODS):gsub("^$", '; read a column with r:column "name"'))
+  return methods[key]
+    or errors.fail(
+      "results have no method %s%s",
+      errors.show(key),
+      errors.suggest(key, results.METHODS):gsub("^$", '; read a column with r:column "name"')
+    )
 end
 
-function Results.__newindex()
-  errors.fail "results never change"
-end
+function Results.__newindex() errors.fail "results never change" end
 
-function Results:__len()
-  return rawget(self, SNAPSHOT).count
-end
+function Results:__len() return rawget(self, SNAPSHOT).count end
 
-function Results:__tostring()
-  return require("orrery.display").results(results.record_of(self))
-end
+function Results:__tostring() return require("orrery.display").results(results.record_of(self)) end
 
 return results

@@ -20,7 +20,9 @@ end
 ---@param format string of one number
 ---@param numbers number[]
 local function write_numbers(file, format, numbers)
-  for _, number in ipairs(numbers) do assert(file:write(format:pack(number))) end
+  for _, number in ipairs(numbers) do
+    assert(file:write(format:pack(number)))
+  end
 end
 
 --- Writes one text to a column.
@@ -29,9 +31,13 @@ end
 ---@param texts string[]
 local function write_texts(file, name, texts)
   local width = 1
-  for _, text in ipairs(texts) do width = math.max(width, #text + 1) end
+  for _, text in ipairs(texts) do
+    width = math.max(width, #text + 1)
+  end
   write_header(file, name, TEXT, width, #texts)
-  for _, text in ipairs(texts) do assert(file:write(text, ("\0"):rep(width - #text))) end
+  for _, text in ipairs(texts) do
+    assert(file:write(text, ("\0"):rep(width - #text)))
+  end
 end
 
 --- The one matrix that is never transposed: its rows say what the file is.
@@ -40,7 +46,9 @@ local function write_class(file)
   local rows = { "Atrajectory", "1.1", "", "binTrans" }
   write_header(file, "Aclass", TEXT, #rows, #rows[1])
   for i = 1, #rows[1] do
-    for _, row in ipairs(rows) do assert(file:write(string.char(row:byte(i) or 0))) end
+    for _, row in ipairs(rows) do
+      assert(file:write(string.char(row:byte(i) or 0)))
+    end
   end
 end
 
@@ -63,12 +71,16 @@ local function catalogue(record)
     end
   end
 
-  for i, name in ipairs(record.names) do add(name, record.units[i], i == 1 and 0 or 2, i) end
+  for i, name in ipairs(record.names) do
+    add(name, record.units[i], i == 1 and 0 or 2, i)
+  end
   for _, parameter in ipairs(record.parameters) do
     local value = parameter.value
     add_constant(parameter.path, value, parameter.unit)
     if values.is_list(value) and #value <= 4 then
-      for i, element in ipairs(value) do add_constant(("%s[%d]"):format(parameter.path, i), element, parameter.unit) end
+      for i, element in ipairs(value) do
+        add_constant(("%s[%d]"):format(parameter.path, i), element, parameter.unit)
+      end
     end
   end
   return found
@@ -78,7 +90,9 @@ end
 ---@param file file*
 function mat.write(record, file)
   local variables, columns = catalogue(record), {}
-  for i = 1, #record.names do columns[i] = record.column(i) end
+  for i = 1, #record.names do
+    columns[i] = record.column(i)
+  end
 
   write_class(file)
   write_texts(file, "name", variables.names)
@@ -95,7 +109,9 @@ function mat.write(record, file)
   write_header(file, "data_2", DOUBLES, #columns, record.count)
   local numbers = {}
   for row = 1, record.count do
-    for i, column in ipairs(columns) do numbers[i] = column[row] end
+    for i, column in ipairs(columns) do
+      numbers[i] = column[row]
+    end
     write_numbers(file, "<d", numbers)
   end
 end

@@ -8,9 +8,7 @@ local DOT_BITS = { [0] = 0x01, 0x02, 0x04, 0x40, 0x08, 0x10, 0x20, 0x80 } -- the
 
 ---@param number number
 ---@return string
-local function label(number)
-  return (("%.4g"):format(number + 0.0):gsub(",", "."))
-end
+local function label(number) return (("%.4g"):format(number + 0.0):gsub(",", ".")) end
 
 --- The least and greatest of the finite numbers, or 0 if there is none.
 ---@param numbers number[]
@@ -19,7 +17,9 @@ end
 local function range(numbers)
   local low, high = math.huge, -math.huge
   for _, number in ipairs(numbers) do
-    if math.abs(number) < math.huge then low, high = math.min(low, number), math.max(high, number) end
+    if math.abs(number) < math.huge then
+      low, high = math.min(low, number), math.max(high, number)
+    end
   end
   if low > high then return 0, 0 end
   return low, high
@@ -69,7 +69,9 @@ local function add_panel(lines, times, numbers)
   local low, high = range(numbers)
   local y_of = scale(high, low, 4 * HEIGHT)
   local cells, labels = draw(times, numbers, y_of), {}
-  for _, mark in ipairs { math.min(math.max(low, 0), high), low, high } do labels[y_of(mark) // 4] = label(mark) end
+  for _, mark in ipairs { math.min(math.max(low, 0), high), low, high } do
+    labels[y_of(mark) // 4] = label(mark)
+  end
   for row = 0, HEIGHT - 1 do
     local characters = {}
     for column = 0, WIDTH - 1 do
@@ -86,7 +88,9 @@ end
 ---@param last number
 local function add_time_axis(lines, first, last)
   local quarter, ticks = WIDTH // 4, {}
-  for i = 0, 4 do ticks[i + 1] = ("%-" .. quarter .. "s"):format(label(first + (last - first) * i / 4)) end
+  for i = 0, 4 do
+    ticks[i + 1] = ("%-" .. quarter .. "s"):format(label(first + (last - first) * i / 4))
+  end
   local indent = (" "):rep(MARGIN + 1)
   lines[#lines + 1] = indent .. "└" .. (("─"):rep(quarter - 1) .. "┬"):rep(4)
   lines[#lines + 1] = indent .. table.concat(ticks):gsub(" +$", "")
@@ -99,7 +103,9 @@ end
 ---@return string
 function plot.render(record, names)
   local index_of, times, lines = {}, record.column(1), {}
-  for index, name in ipairs(record.names) do index_of[name] = index end
+  for index, name in ipairs(record.names) do
+    index_of[name] = index
+  end
   for _, name in ipairs(names) do
     local unit = record.units[index_of[name]] or ""
     lines[#lines + 1] = (" "):rep(MARGIN + 1) .. name .. (unit ~= "" and " [" .. unit .. "]" or "")

@@ -56,11 +56,20 @@ function snapshot.take(run)
     run.parameters = parameters
   end
   return {
-    title = run.title, columns = run.outputs.columns, rows = run.rows, count = run.rows:count(),
-    measures = outputs.measures(run), stats = counts_of(run), parameters = run.parameters,
-    restarts = run.timetable.reached, restart_count = #run.timetable.reached,
-    warnings = run.warnings, warning_count = #run.warnings,
-    scene = run.outputs.scene, frames = run.frames, frame_count = run.frames and run.frames:count(),
+    title = run.title,
+    columns = run.outputs.columns,
+    rows = run.rows,
+    count = run.rows:count(),
+    measures = outputs.measures(run),
+    stats = counts_of(run),
+    parameters = run.parameters,
+    restarts = run.timetable.reached,
+    restart_count = #run.timetable.reached,
+    warnings = run.warnings,
+    warning_count = #run.warnings,
+    scene = run.outputs.scene,
+    frames = run.frames,
+    frame_count = run.frames and run.frames:count(),
   }
 end
 
@@ -71,7 +80,9 @@ local function list_parameters(triples)
   for i = 1, #triples, 3 do
     for _, spec in ipairs(triples[i + 1].parameters) do
       local value = triples[i + 2][spec[1]]
-      if value ~= nil then list[#list + 1] = { path = triples[i] .. "." .. spec[1], value = value, unit = spec.unit } end
+      if value ~= nil then
+        list[#list + 1] = { path = triples[i] .. "." .. spec[1], value = value, unit = spec.unit }
+      end
     end
   end
   return list
@@ -83,12 +94,20 @@ function snapshot.expand(taken)
   local stats = values.copy(taken.stats)
   stats.restarts = table.move(taken.restarts, 1, taken.restart_count, 1, {})
   return setmetatable({
-    title = taken.title, names = taken.columns.names, units = taken.columns.units, rows = taken.rows,
-    count = taken.count, measures = taken.measures, stats = stats, restarts = stats.restarts,
+    title = taken.title,
+    names = taken.columns.names,
+    units = taken.columns.units,
+    rows = taken.rows,
+    count = taken.count,
+    measures = taken.measures,
+    stats = stats,
+    restarts = stats.restarts,
     warnings = table.move(taken.warnings, 1, taken.warning_count, 1, {}),
     column = function(index) return taken.rows:column(index, taken.count) end,
     animation = taken.frames and {
-      scene = taken.scene, count = taken.frame_count, frame = function(index) return taken.frames:row(index) end,
+      scene = taken.scene,
+      count = taken.frame_count,
+      frame = function(index) return taken.frames:row(index) end,
     },
   }, {
     __index = function(_, key) return key == "parameters" and list_parameters(taken.parameters) or nil end,

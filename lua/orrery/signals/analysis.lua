@@ -41,7 +41,8 @@ end
 local function add_corner(survey, a, b)
   local run, guards = survey.run, survey.run.signals.guards
   survey.guards = survey.guards + 1
-  guards[survey.guards] = guards[survey.guards] or graph.add(run, { name = "a corner", limit = graph.TIME, observes = true })
+  guards[survey.guards] = guards[survey.guards]
+    or graph.add(run, { name = "a corner", limit = graph.TIME, observes = true })
   local guard = guards[survey.guards]
   graph.install(run, guard, { tree = { op = "call", name = "-", a, b }, reads = {} })
   table.insert(survey.corners, { argument = guard.index })
@@ -111,9 +112,14 @@ local function refuse_stage(survey, node)
     names[#names + 1] = last.name
   end
   names[#names + 1] = last.definition.variable
-  errors.raise(node.where, "%s %s: %s", node.name,
+  errors.raise(
+    node.where,
+    "%s %s: %s",
+    node.name,
     node.derivatives and "needs exact time derivatives, so it may not read the state"
-    or "is an input, so it may not read an acceleration or a load", chain(names))
+      or "is an input, so it may not read an acceleration or a load",
+    chain(names)
+  )
 end
 
 --- Surveys a node, after all that it reads.
@@ -133,7 +139,9 @@ local function visit(survey, node)
   for _, index in ipairs(definition.reads) do
     local source = survey.run.signals.node_at[index]
     local known = visit(survey, source)
-    if known and known.stage > facts.stage then facts.stage, facts.via = known.stage, source end
+    if known and known.stage > facts.stage then
+      facts.stage, facts.via = known.stage, source
+    end
   end
   path[#path] = nil
   if facts.stage > (node.derivatives and graph.TIME or node.limit) then refuse_stage(survey, node) end

@@ -23,8 +23,12 @@ function definitions.leaf(run, quantity)
   if quantity.code == TIME then return { op = "time" } end
   if quantity.code == SIGNAL then return { op = "signal", index = quantity.index + quantity.element - 1 } end
   return {
-    op = "read", name = quantity.name, label = graph.label(run, quantity.name),
-    code = quantity.code, index = quantity.index, element = quantity.element,
+    op = "read",
+    name = quantity.name,
+    label = graph.label(run, quantity.name),
+    code = quantity.code,
+    index = quantity.index,
+    element = quantity.element,
   }
 end
 
@@ -36,7 +40,9 @@ local function note_reads(tree, definition)
   elseif tree.op == "read" and module.stages[tree.code] > definition.stage then
     definition.stage, definition.variable = module.stages[tree.code], tree.name
   end
-  for _, argument in ipairs(tree) do note_reads(argument, definition) end
+  for _, argument in ipairs(tree) do
+    note_reads(argument, definition)
+  end
 end
 
 ---@param tree orrery.Tree with its leaves bound
@@ -56,8 +62,12 @@ end
 local function scalar_leaf(run, quantity, why)
   if not quantity then return nil, why end
   if quantity.shape[1] then
-    return nil, ("%s is not one number; pick an element, as in %s%s"):format(quantity.name, quantity.name,
-      ("[1]"):rep(#quantity.shape))
+    return nil,
+      ("%s is not one number; pick an element, as in %s%s"):format(
+        quantity.name,
+        quantity.name,
+        ("[1]"):rep(#quantity.shape)
+      )
   end
   return definitions.leaf(run, quantity)
 end
@@ -69,12 +79,15 @@ end
 local function of_expression(run, text, origin)
   local parser = require "orrery.signals.parser"
   local function bind(tree)
-    for i, argument in ipairs(tree) do tree[i] = bind(argument) end
+    for i, argument in ipairs(tree) do
+      tree[i] = bind(argument)
+    end
     local leaf, why = tree, nil
     if tree.op == "path" then
       leaf, why = scalar_leaf(run, require("orrery.simulation.names").find(run, tree.name, origin.scope))
     elseif tree.op == "element" then
-      leaf, why = scalar_leaf(run, require("orrery.elements.lookup").quantity(run, origin.scope, tree.name, tree.id, tree.k))
+      leaf, why =
+        scalar_leaf(run, require("orrery.elements.lookup").quantity(run, origin.scope, tree.name, tree.id, tree.k))
     end
     return leaf or errors.raise(origin.where, "%s %s: %s", origin.name, parser.locate(text, tree.position), why)
   end
@@ -107,8 +120,8 @@ local function of_table(run, record, origin)
     if depth > require("orrery.limits").expression_depth then
       errors.raise(origin.where, "%s is a Table that looks itself up", (origin.name:gsub("%.u%f[.\0]", "")))
     end
-    definition.argument = definitions.of(run, u.value,
-      { scope = origin.scope, name = origin.name .. ".u", where = u.where, depth = depth })
+    definition.argument =
+      definitions.of(run, u.value, { scope = origin.scope, name = origin.name .. ".u", where = u.where, depth = depth })
   end
   return definition
 end
@@ -121,8 +134,9 @@ function definitions.check(value)
   if type(value) == "function" or type(value) == "number" and value - value == 0 then return nil end
   local referent = component.referent(value)
   if referent and (referent.kind == "input" or referent.kind == "variable") or sampled_record(value) then return nil end
-  return ("must be a finite number, a function, an expression, a variable, a Table or a Record, not %s")
-    :format(referent and "a frame" or errors.show(value))
+  return ("must be a finite number, a function, an expression, a variable, a Table or a Record, not %s"):format(
+    referent and "a frame" or errors.show(value)
+  )
 end
 
 ---@param run orrery.Run

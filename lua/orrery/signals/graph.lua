@@ -76,7 +76,9 @@ local function emit(tape, tree)
   if tree.op ~= "call" then
     tape[#tape + 1] = tree
   elseif tree.name ~= "IF" then
-    for _, argument in ipairs(tree) do emit(tape, argument) end
+    for _, argument in ipairs(tree) do
+      emit(tape, argument)
+    end
     tape[#tape + 1] = { op = "call", name = tree.name, count = #tree }
   else
     local jumps, leave = { { op = "jump" }, { op = "jump" }, { op = "jump" } }, { op = "jump" }
@@ -96,8 +98,11 @@ end
 ---@param samples orrery.Samples
 local function holds(old, samples)
   local held = type(old) == "table" and old.samples
-  return held and held.values == samples.values and (held.time or held.x) == (samples.time or samples.x)
-    and held.interpolation == samples.interpolation and held.outside == samples.outside
+  return held
+    and held.values == samples.values
+    and (held.time or held.x) == (samples.time or samples.x)
+    and held.interpolation == samples.interpolation
+    and held.outside == samples.outside
 end
 
 ---@param run orrery.Run
@@ -106,14 +111,23 @@ end
 local function install_samples(run, node, definition)
   local samples = assert(definition.samples)
   if definition.argument then
-    node.argument = node.argument or graph.add(run, { name = node.name .. ".u", where = node.where, limit = node.limit })
+    node.argument = node.argument
+      or graph.add(run, { name = node.name .. ".u", where = node.where, limit = node.limit })
     graph.install(run, node.argument, definition.argument)
     definition.reads = { node.argument.index }
   end
   run.core:define_samples(node.index, {
-    owner = node.owner, limit = node.limit, argument = definition.reads[1], keep = holds(node.definition, samples),
-    count = #samples.values, x = samples.time or samples.x, values = samples.values, scale = samples.scale,
-    offset = samples.offset, interpolation = samples.interpolation, outside = samples.outside,
+    owner = node.owner,
+    limit = node.limit,
+    argument = definition.reads[1],
+    keep = holds(node.definition, samples),
+    count = #samples.values,
+    x = samples.time or samples.x,
+    values = samples.values,
+    scale = samples.scale,
+    offset = samples.offset,
+    interpolation = samples.interpolation,
+    outside = samples.outside,
   })
 end
 
@@ -133,7 +147,11 @@ function graph.install(run, node, definition)
       core:define_tape(node.index, tape)
     elseif definition.call then
       core:define_function(node.index, {
-        owner = node.owner, limit = node.limit, call = definition.call, view = definition.view, width = definition.width,
+        owner = node.owner,
+        limit = node.limit,
+        call = definition.call,
+        view = definition.view,
+        width = definition.width,
       })
     else
       install_samples(run, node, definition)

@@ -15,14 +15,18 @@ function inputs.declare(run)
   local declared = {}
   for _, instance in ipairs(run.instances) do
     if next(instance.inputs) then
-      for _, key in ipairs(errors.sorted_keys(instance.inputs)) do declared[#declared + 1] = instance.inputs[key] end
+      for _, key in ipairs(errors.sorted_keys(instance.inputs)) do
+        declared[#declared + 1] = instance.inputs[key]
+      end
     end
     if instance.definition.samples then
       instance.output = graph.add_root(run, { name = instance.path, where = instance.where, limit = graph.MOTION })
     end
   end
   local first = run.core:add_signals(#declared)
-  for i, input in ipairs(declared) do input.signal = first + i - 1 end
+  for i, input in ipairs(declared) do
+    input.signal = first + i - 1
+  end
   for _, scope in ipairs(run.scopes) do
     if next(scope.elements) then return require("orrery.elements.start").declare(run) end
   end
@@ -35,10 +39,14 @@ end
 ---@return orrery.Node
 local function node_of(run, instance, key)
   local input = instance.inputs[key]
-  return run.signals.node_at[input.signal] or graph.add_root(run, {
-    index = input.signal, name = instance.path .. "." .. key, where = input.where or instance.where,
-    limit = graph.MOTION, derivatives = input.spec.derivatives,
-  })
+  return run.signals.node_at[input.signal]
+    or graph.add_root(run, {
+      index = input.signal,
+      name = instance.path .. "." .. key,
+      where = input.where or instance.where,
+      limit = graph.MOTION,
+      derivatives = input.spec.derivatives,
+    })
 end
 
 --- Compiles every input, and checks them together.
@@ -82,7 +90,9 @@ end
 ---@return integer first
 function inputs.constants(run, numbers)
   local first = run.core:add_signals(#numbers)
-  for i, number in ipairs(numbers) do run.core:define_constant(first + i - 1, number) end
+  for i, number in ipairs(numbers) do
+    run.core:define_constant(first + i - 1, number)
+  end
   return first
 end
 
@@ -91,7 +101,9 @@ end
 ---@param first integer
 ---@param numbers number[]
 function inputs.set_constants(run, first, numbers)
-  for i, number in ipairs(numbers) do run.core:define_constant(first + i - 1, number) end
+  for i, number in ipairs(numbers) do
+    run.core:define_constant(first + i - 1, number)
+  end
   graph.review(run)
 end
 
@@ -100,9 +112,7 @@ end
 ---@param value string|function
 ---@param where string?
 ---@return orrery.Quantity
-function inputs.observe(run, value, where)
-  return require("orrery.signals.observers").lasting(run, value, where)
-end
+function inputs.observe(run, value, where) return require("orrery.signals.observers").lasting(run, value, where) end
 
 --- The present value of an expression. Ever-new ones take no more memory.
 ---@param run orrery.Run

@@ -43,9 +43,7 @@ end
 --- The nodes of the lasting quantities.
 ---@param run orrery.Run
 ---@return orrery.Node[]
-function observers.nodes(run)
-  return state_of(run).nodes
-end
+function observers.nodes(run) return state_of(run).nodes end
 
 --- The passing expressions that a model has compiled now, by their text. The table is kept up to date.
 ---@param run orrery.Run
@@ -72,9 +70,13 @@ function observers.passing(run, scope, text)
   if compiled[text] then return compiled[text] end
   local definition = definitions.of(run, text, { scope = scope, name = "the expression" })
   local turn = state.turn % PASSING + 1
-  local place = state.ring[turn] or graph.add(run, {
-    name = "the expression", owner = graph.label(run, "the expression"), limit = graph.ANY_STAGE, observes = true,
-  })
+  local place = state.ring[turn]
+    or graph.add(run, {
+      name = "the expression",
+      owner = graph.label(run, "the expression"),
+      limit = graph.ANY_STAGE,
+      observes = true,
+    })
   state.turn, state.ring[turn] = turn, place
   forget(place)
   graph.install(run, place, definition)
@@ -85,7 +87,9 @@ end
 --- Has every passing expression bound afresh, as when an array has shrunk.
 ---@param run orrery.Run
 function observers.forget_passing(run)
-  for _, place in ipairs(state_of(run).ring) do forget(place) end
+  for _, place in ipairs(state_of(run).ring) do
+    forget(place)
+  end
 end
 
 return observers

@@ -34,13 +34,9 @@ local WORD = "[A-Za-z_][A-Za-z0-9_]*"
 ---@param text string
 ---@param position integer in bytes
 ---@return string
-function parser.locate(text, position)
-  return ("has an error at column %d of %s"):format(position, errors.show(text))
-end
+function parser.locate(text, position) return ("has an error at column %d of %s"):format(position, errors.show(text)) end
 
-local function stop(position, format, ...)
-  error({ position = position, why = format:format(...) }, 0)
-end
+local function stop(position, format, ...) error({ position = position, why = format:format(...) }, 0) end
 
 ---@param reader orrery.Reader
 local function expected(reader, what)
@@ -92,7 +88,8 @@ end
 ---@param reader orrery.Reader
 ---@return orrery.Tree
 local function element(reader, accessor, position)
-  local id = take(reader, "^%d+") or take(reader, "^[A-Za-z_][A-Za-z0-9_.]*%.%d+")
+  local id = take(reader, "^%d+")
+    or take(reader, "^[A-Za-z_][A-Za-z0-9_.]*%.%d+")
     or (take(reader, '^"[^"]*"') or take(reader, "^'[^']*'") or expected(reader, "an id")):sub(2, -2)
   local tree = { op = "element", name = accessor, id = id, position = position }
   if accessor == "ARYVAL" then
@@ -115,7 +112,9 @@ end
 ---@param tree orrery.Tree
 local function in_pairs(tree)
   local folded = tree[1]
-  for i = 2, #tree do folded = { op = "call", name = tree.name, folded, tree[i] } end
+  for i = 2, #tree do
+    folded = { op = "call", name = tree.name, folded, tree[i] }
+  end
   return folded
 end
 
@@ -124,11 +123,20 @@ end
 local function call(reader, name, position)
   local known = functions[name] or unknown_function(name, position)
   local tree = { op = "call", name = name, sum(reader) }
-  while take(reader, name == "IF" and #tree == 1 and "^[:,]" or "^,") do tree[#tree + 1] = sum(reader) end
+  while take(reader, name == "IF" and #tree == 1 and "^[:,]" or "^,") do
+    tree[#tree + 1] = sum(reader)
+  end
   if not take(reader, "^%)") then expected(reader, '"," or ")"') end
   if #tree < known.least or #tree > (known.most or known.least) then
-    stop(position, "%s takes %s%d argument%s, not %d", name, known.most and "at least " or "", known.least,
-      known.least > 1 and "s" or "", #tree)
+    stop(
+      position,
+      "%s takes %s%d argument%s, not %d",
+      name,
+      known.most and "at least " or "",
+      known.least,
+      known.least > 1 and "s" or "",
+      #tree
+    )
   end
   return (name == "MIN" or name == "MAX") and in_pairs(tree) or tree
 end

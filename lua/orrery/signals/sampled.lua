@@ -23,8 +23,11 @@ local sampled = {}
 function sampled.define(definition, p, u, origin)
   local samples = definition.samples(p)
   if samples.x and not u then
-    errors.raise(origin.where, "%s has x, so it needs the input u to look up; for a signal of time, give time",
-      origin.name)
+    errors.raise(
+      origin.where,
+      "%s has x, so it needs the input u to look up; for a signal of time, give time",
+      origin.name
+    )
   elseif u and not samples.x then
     errors.raise(origin.where, "%s has the input u, so it needs x in place of time", origin.name)
   end
@@ -44,8 +47,12 @@ local function quantity(_, instance, rest)
   if rest ~= "y" then return nil end
   local output = instance.output
   return {
-    name = instance.path .. ".y", unit = output.definition.samples.unit or "", shape = {},
-    code = require("orrery.core").codes["signal"], index = output.index, element = 1,
+    name = instance.path .. ".y",
+    unit = output.definition.samples.unit or "",
+    shape = {},
+    code = require("orrery.core").codes["signal"],
+    index = output.index,
+    element = 1,
   }
 end
 
@@ -55,10 +62,20 @@ end
 ---@return table definition
 function sampled.definition(definition, outside)
   table.move({
-    { "interpolation", type = "choice", choices = { "linear", "hold", "cubic", "akima" }, default = "linear",
-      doc = "Between samples: a line, the last value, a natural cubic spline or Akima's spline" },
-    { "outside", type = "choice", choices = { "hold", "zero", "periodic", "linear" }, default = outside,
-      doc = "Beyond the samples: the value at that end, zero, the samples again, or the slope at that end" },
+    {
+      "interpolation",
+      type = "choice",
+      choices = { "linear", "hold", "cubic", "akima" },
+      default = "linear",
+      doc = "Between samples: a line, the last value, a natural cubic spline or Akima's spline",
+    },
+    {
+      "outside",
+      type = "choice",
+      choices = { "hold", "zero", "periodic", "linear" },
+      default = outside,
+      doc = "Beyond the samples: the value at that end, zero, the samples again, or the slope at that end",
+    },
     { "scale", default = 1, doc = "y = scale * value + offset" },
     { "offset", default = 0, doc = "Added after scaling" },
   }, 1, 4, #definition.parameters + 1, definition.parameters)

@@ -27,8 +27,13 @@ end
 
 ---@param driver orrery.Node
 local function refuse(driver, format, ...)
-  errors.raise(driver.where, "%s is not smooth enough to be differentiated %s: %s", driver.name,
-    driver.derivatives == 1 and "once" or "twice", format:format(...))
+  errors.raise(
+    driver.where,
+    "%s is not smooth enough to be differentiated %s: %s",
+    driver.name,
+    driver.derivatives == 1 and "once" or "twice",
+    format:format(...)
+  )
 end
 
 ---@param driver orrery.Node

@@ -10,9 +10,10 @@ local view = {}
 ---@param core any
 ---@param quantity orrery.Quantity with its `label`
 local function read_list(core, quantity)
-  return names.nest(quantity.shape, function(offset)
-    return core:read_named(quantity.code, quantity.index, quantity.element + offset, quantity.label)
-  end)
+  return names.nest(
+    quantity.shape,
+    function(offset) return core:read_named(quantity.code, quantity.index, quantity.element + offset, quantity.label) end
+  )
 end
 
 --- A copy that carries its name into the core, for the refusal of a late stage.
@@ -20,7 +21,10 @@ end
 ---@param quantity orrery.Quantity
 local function labelled(run, quantity)
   return {
-    code = quantity.code, index = quantity.index, element = quantity.element, shape = quantity.shape,
+    code = quantity.code,
+    index = quantity.index,
+    element = quantity.element,
+    shape = quantity.shape,
     label = graph.label(run, quantity.name),
   }
 end
@@ -33,9 +37,7 @@ local function methods_of(run, scope, s)
   local known, compiled = {}, observers.compiled(run, scope)
   local methods = {}
 
-  local function misuse(method)
-    errors.fail("call it with a colon, as s:%s(...)", method)
-  end
+  local function misuse(method) errors.fail("call it with a colon, as s:%s(...)", method) end
 
   local function learn(name)
     if type(name) ~= "string" then errors.fail("s:get takes a name or an expression, not %s", errors.show(name)) end
@@ -56,7 +58,9 @@ local function methods_of(run, scope, s)
     local found, resizes = {}, nil -- an index is checked again once an array has changed its size
     methods[accessor] = function(self, id, k)
       if self ~= s then misuse(accessor) end
-      if resizes ~= run.signals.resizes then found, resizes = {}, run.signals.resizes end
+      if resizes ~= run.signals.resizes then
+        found, resizes = {}, run.signals.resizes
+      end
       local quantity = found[id] and found[id][k or 0]
       if not quantity then
         local answer, why = require("orrery.elements.lookup").quantity(run, scope, accessor, id, k)

@@ -20,7 +20,9 @@ end
 local function add_gauges(gauges, name, rate)
   for k = 1, rate.shape[1] or 1 do
     gauges[#gauges + 1] = {
-      name = rate.shape[1] and ("%s[%d]"):format(name, k) or name, code = rate.code, index = rate.index,
+      name = rate.shape[1] and ("%s[%d]"):format(name, k) or name,
+      code = rate.code,
+      index = rate.index,
       element = rate.element + k - 1,
     }
   end
@@ -47,7 +49,9 @@ end
 local function add_frame(run, instance, frame, gauges, slides)
   local port = instance.ports[frame]
   local path = instance.path .. (instance.definition.variable.r_0 and "" or "." .. frame)
-  local function add(key, code) add_gauges(gauges, path .. key, { code = codes[code], index = port, element = 1, shape = { 3 } }) end
+  local function add(key, code)
+    add_gauges(gauges, path .. key, { code = codes[code], index = port, element = 1, shape = { 3 } })
+  end
   if slides then add(".r_0", "port.v_0") end
   if not run.description.nodes[run.description.ports[port].node].is_point then add(".w_0", "port.w_0") end
 end
@@ -68,7 +72,9 @@ local function gauges_of(run)
     for k = 1, element.auxiliary and (element.contents and element.contents.SIZE or 1) or 0 do
       gauges[#gauges + 1] = {
         name = element.contents and ("ARYVAL(%s,%d)"):format(element.key, k) or ("DIF(%s)"):format(element.key),
-        code = codes["auxiliary"], index = element.auxiliary + k - 1, element = 1,
+        code = codes["auxiliary"],
+        index = element.auxiliary + k - 1,
+        element = 1,
       }
     end
   end
@@ -81,10 +87,14 @@ function analysis.methods.modes(run)
   local gauges, modes = gauges_of(run), {}
   for i, found in ipairs(run.core:modes(limits.analysis_unknowns, gauges)) do
     local size, shape = math.sqrt(found.re ^ 2 + found.im ^ 2), {}
-    for k, gauge in ipairs(gauges) do shape[gauge.name] = found[k] end
+    for k, gauge in ipairs(gauges) do
+      shape[gauge.name] = found[k]
+    end
     modes[i] = {
-      frequency = size / (2 * math.pi), damping_ratio = size > 0 and 0 - found.re / size or 0.0,
-      eigenvalue = { re = found.re, im = found.im }, shape = shape,
+      frequency = size / (2 * math.pi),
+      damping_ratio = size > 0 and 0 - found.re / size or 0.0,
+      eigenvalue = { re = found.re, im = found.im },
+      shape = shape,
     }
   end
   return modes

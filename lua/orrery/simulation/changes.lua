@@ -45,7 +45,9 @@ function changes.get(run, name)
     return values.copy(value)
   end
   local quantity, why = nil, nil
-  if instance or name == "time" or name:find "^[%a_][%w_]*%." then quantity, why = names.find(run, name) end
+  if instance or name == "time" or name:find "^[%a_][%w_]*%." then
+    quantity, why = names.find(run, name)
+  end
   if quantity then return changes.read(run, quantity) end
   if why and name:find "^[%w_.%[%]]+$" then errors.fail("%s", why) end
   return inputs.evaluate(run, name)
@@ -74,12 +76,17 @@ end
 function changes.set_parameters(instance, new)
   local run, definition, old_given, old_p = instance.run, instance.definition, instance.given, instance.p
   local given, p = definitions.revise(definition, instance, new)
-  if not given then return component.refuse(nil, instance.path, definition, p --[[@as string]]) end
+  if not given then
+    return component.refuse(nil, instance.path, definition, p --[[@as string]])
+  end
   local moves_start = false
   for _, key in ipairs(errors.sorted_keys(new)) do
     if definition.parameter[key].structural and not values.equal(p[key], old_p[key]) then
-      errors.fail("%s.%s is structural, so it cannot change in a simulation; assign it in the model and start again",
-        instance.path, key)
+      errors.fail(
+        "%s.%s is structural, so it cannot change in a simulation; assign it in the model and start again",
+        instance.path,
+        key
+      )
     end
     moves_start = moves_start or key:find "_start$" or key:find "_guess$"
   end
@@ -100,15 +107,20 @@ local function with_element(whole, indices, value, name)
   local list, index = root, 1
   for _, inner in ipairs(indices) do
     list, index = list[index], inner
-    if not values.is_list(list) or list[index] == nil then errors.fail("there is no %s: elements are counted from 1", name) end
+    if not values.is_list(list) or list[index] == nil then
+      errors.fail("there is no %s: elements are counted from 1", name)
+    end
   end
   list[index] = value
   return root[1]
 end
 
 local HOLD_OF = {
-  [codes["joint.q"]] = "coordinate", [codes["joint.u"]] = "rate", [codes["port.r_0"]] = "position",
-  [codes["port.v_0"]] = "velocity", [codes["port.w_0"]] = "angular_velocity",
+  [codes["joint.q"]] = "coordinate",
+  [codes["joint.u"]] = "rate",
+  [codes["port.r_0"]] = "position",
+  [codes["port.v_0"]] = "velocity",
+  [codes["port.w_0"]] = "angular_velocity",
 }
 
 --- The numbers of a value that has to have a quantity's shape.
@@ -117,12 +129,18 @@ local HOLD_OF = {
 ---@return number[]
 function changes.numbers_for(quantity, value)
   local shape, numbers = names.flatten(value)
-  local fits = values.equal(shape, quantity.shape) or shape and #shape == 1 and shape[1] == names.size(quantity.shape)
-    and quantity.shape[1]
-  for _, number in ipairs(numbers) do fits = fits and values.is_finite(number) end
+  local fits = values.equal(shape, quantity.shape)
+    or shape and #shape == 1 and shape[1] == names.size(quantity.shape) and quantity.shape[1]
+  for _, number in ipairs(numbers) do
+    fits = fits and values.is_finite(number)
+  end
   if not fits then
-    errors.fail("%s must be %s, not %s", quantity.name, quantity.shape[1] and
-      table.concat(quantity.shape, " lists of ") .. " finite numbers" or "a finite number", errors.show(value))
+    errors.fail(
+      "%s must be %s, not %s",
+      quantity.name,
+      quantity.shape[1] and table.concat(quantity.shape, " lists of ") .. " finite numbers" or "a finite number",
+      errors.show(value)
+    )
   end
   return numbers
 end
@@ -140,8 +158,16 @@ local function set_state(run, instance, name, value)
     errors.fail("%s is computed, and cannot be set", name)
   end
   local holder = holds.holder(instance)
-  holder:add(kind, quantity.index, quantity.element, quantity.name:sub(#instance.path + 2), changes.numbers_for(quantity, value))
-  run:move(function() run:change(function() return "onward", holder.list end, function() end) end)
+  holder:add(
+    kind,
+    quantity.index,
+    quantity.element,
+    quantity.name:sub(#instance.path + 2),
+    changes.numbers_for(quantity, value)
+  )
+  run:move(function()
+    run:change(function() return "onward", holder.list end, function() end)
+  end)
 end
 
 ---@param run orrery.Run
@@ -162,7 +188,10 @@ function changes.set(run, name, value)
   elseif instance.inputs[key] and not indices[1] then
     inputs.set(run, instance, key, value)
   elseif definition.input[key] and not indices[1] then
-    errors.fail("%s was not given at the start, and adding it is structural; give it in the model and start again", name)
+    errors.fail(
+      "%s was not given at the start, and adding it is structural; give it in the model and start again",
+      name
+    )
   else
     set_state(run, instance, name, value)
   end

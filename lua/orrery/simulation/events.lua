@@ -62,9 +62,17 @@ end
 ---@param to number
 local function check_period(callback, now, to)
   local period = callback.period
-  if period and not callback.cancelled and ((to - now) / period > limits.callback_calls or not is_before(to, to + period)) then
-    errors.raise(callback.where, "every(%s) would pass the limit of %d calls in one simulate (callback_calls)",
-      errors.show(period), limits.callback_calls)
+  if
+    period
+    and not callback.cancelled
+    and ((to - now) / period > limits.callback_calls or not is_before(to, to + period))
+  then
+    errors.raise(
+      callback.where,
+      "every(%s) would pass the limit of %d calls in one simulate (callback_calls)",
+      errors.show(period),
+      limits.callback_calls
+    )
   end
 end
 
@@ -73,7 +81,9 @@ end
 ---@param now number
 ---@param to number
 function events.check_span(run, now, to)
-  for _, callback in ipairs(run.events.periodic) do check_period(callback, now, to) end
+  for _, callback in ipairs(run.events.periodic) do
+    check_period(callback, now, to)
+  end
 end
 
 local Handle = { __name = "callback" }
@@ -132,7 +142,8 @@ end
 ---@param run orrery.Run
 function events.methods.every(run, period, call)
   return register(run, {
-    period = checked("every", "the period", { above = 0 }, period), call = checked("every", "the callback", FUNCTION, call),
+    period = checked("every", "the period", { above = 0 }, period),
+    call = checked("every", "the callback", FUNCTION, call),
     first = run.core:time(),
   })
 end
@@ -141,7 +152,8 @@ local DIRECTIONS = { rising = 1, falling = -1, both = 0 }
 
 ---@param run orrery.Run
 function events.methods.when(run, condition, call, direction)
-  local why = type(condition) == "number" and "must be an expression or a function, not a number" or inputs.check(condition)
+  local why = type(condition) == "number" and "must be an expression or a function, not a number"
+    or inputs.check(condition)
   if why then errors.fail("when: the condition %s", why) end
   local choice = { type = "choice", choices = { "rising", "falling", "both" } }
   local callback = {
@@ -149,7 +161,8 @@ function events.methods.when(run, condition, call, direction)
     direction = DIRECTIONS[checked("when", "the direction", choice, direction == nil and "both" or direction)],
     condition = inputs.observe(run, condition),
   }
-  callback.owner = run.core:add_label(type(condition) == "string" and errors.show(condition) or "the condition", errors.where())
+  callback.owner =
+    run.core:add_label(type(condition) == "string" and errors.show(condition) or "the condition", errors.where())
   return register(run, callback)
 end
 
@@ -183,14 +196,18 @@ end
 local function call(run, callback)
   local done, failure = pcall(module.call, callback.call, run.sim)
   if done then return end
-  if type(failure) == "string" and (failure:find "^[^\n]-:%d+: " or failure == "interrupted!") then error(failure, 0) end
-  errors.raise(callback.where, "the callback failed at t = %s: %s", errors.show(run.core:time()),
-    type(failure) == "string" and failure or errors.show(failure))
+  if type(failure) == "string" and (failure:find "^[^\n]-:%d+: " or failure == "interrupted!") then
+    error(failure, 0)
+  end
+  errors.raise(
+    callback.where,
+    "the callback failed at t = %s: %s",
+    errors.show(run.core:time()),
+    type(failure) == "string" and failure or errors.show(failure)
+  )
 end
 
-local function latest_first(a, b)
-  return a.order > b.order
-end
+local function latest_first(a, b) return a.order > b.order end
 
 --- Runs the callbacks that are due, with any that they make due, and returns the time of the next.
 ---@param run orrery.Run
@@ -205,8 +222,12 @@ function events.fire(run, now)
     if due[2] then table.sort(due, latest_first) end
     if round > limits.events_at_once then
       state.due = {}
-      errors.raise(due[1].where, "events pile up at t = %s: callbacks have made more for that instant %d times, the "
-        .. "limit (events_at_once)", errors.show(now), limits.events_at_once)
+      errors.raise(
+        due[1].where,
+        "events pile up at t = %s: callbacks have made more for that instant %d times, the limit (events_at_once)",
+        errors.show(now),
+        limits.events_at_once
+      )
     end
     while due[1] and run.events == state do
       local callback = table.remove(due)

@@ -16,15 +16,11 @@ local Simulation = { __name = "simulation" }
 
 ---@param value any
 ---@return boolean
-function simulation.is_simulation(value)
-  return getmetatable(value) == Simulation
-end
+function simulation.is_simulation(value) return getmetatable(value) == Simulation end
 
 ---@param sim table
 ---@return orrery.Run
-function simulation.run_of(sim)
-  return rawget(sim, RUN)
-end
+function simulation.run_of(sim) return rawget(sim, RUN) end
 
 --- A method that lives in a module which is loaded when it is first needed.
 ---@param module string
@@ -77,7 +73,9 @@ function COMMANDS.reset(run)
   run.core:settle("start", require("orrery.compile.holds").at_start(run), run.options.start_time)
   run.core:changed()
   stepping.begin(run)
-  for _, command in ipairs(run.preparation) do command() end
+  for _, command in ipairs(run.preparation) do
+    command()
+  end
 end
 
 ---@param run orrery.Run
@@ -112,8 +110,12 @@ local function publish(name, method, check)
   end
 end
 
-for name, method in pairs(READERS) do publish(name, method, Run.check_open) end
-for name, method in pairs(COMMANDS) do publish(name, method, Run.check_idle) end
+for name, method in pairs(READERS) do
+  publish(name, method, Run.check_open)
+end
+for name, method in pairs(COMMANDS) do
+  publish(name, method, Run.check_idle)
+end
 publish("close", close, function() end)
 
 simulation.METHODS = errors.sorted_keys(methods)
@@ -127,13 +129,9 @@ function Simulation.__newindex(_, key)
   errors.fail("%s cannot be assigned in a simulation; use sim:set(name, value)", errors.show(key))
 end
 
-function Simulation:__close()
-  close(rawget(self, RUN))
-end
+function Simulation:__close() close(rawget(self, RUN)) end
 
-function Simulation:__tostring()
-  return require("orrery.display").simulation(rawget(self, RUN))
-end
+function Simulation:__tostring() return require("orrery.display").simulation(rawget(self, RUN)) end
 
 ---@param run orrery.Run
 local function bring_up(run)

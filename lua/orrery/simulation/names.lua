@@ -26,7 +26,9 @@ local INDEX_OF = { joint = "edge", rod = "edge", part = "part", force = "force" 
 ---@return integer
 function names.size(shape)
   local size = 1
-  for _, length in ipairs(shape) do size = size * length end
+  for _, length in ipairs(shape) do
+    size = size * length
+  end
   return size
 end
 
@@ -40,7 +42,9 @@ function names.nest(shape, read, depth, offset)
   depth, offset = depth or 1, offset or 0
   if not shape[depth] then return read(offset) end
   local list = {}
-  for i = 1, shape[depth] do list[i] = names.nest(shape, read, depth + 1, offset * shape[depth] + i - 1) end
+  for i = 1, shape[depth] do
+    list[i] = names.nest(shape, read, depth + 1, offset * shape[depth] + i - 1)
+  end
   return list
 end
 
@@ -105,7 +109,8 @@ local function of_parameter(instance, spec)
     local name, shape, numbers = instance.path .. "." .. key, names.flatten(names.parameter(instance, key))
     if not shape then return nil, name .. " is not a number" end
     local first = require("orrery.signals.inputs").constants(instance.run, numbers)
-    instance.constants[key] = { name = name, unit = spec.unit or "", shape = shape, code = codes["signal"], index = first, element = 1 }
+    instance.constants[key] =
+      { name = name, unit = spec.unit or "", shape = shape, code = codes["signal"], index = first, element = 1 }
   end
   return instance.constants[key]
 end
@@ -117,8 +122,11 @@ end
 ---@return orrery.Quantity
 function names.of_variable(instance, key, variable, port)
   return {
-    name = instance.path .. "." .. key, unit = variable.unit or "", shape = variable.shape or SCALAR,
-    code = codes[variable.code], element = variable.element or 1,
+    name = instance.path .. "." .. key,
+    unit = variable.unit or "",
+    shape = variable.shape or SCALAR,
+    code = codes[variable.code],
+    element = variable.element or 1,
     index = port or instance.ports[variable.frame] or instance[INDEX_OF[variable.code:match "^%a+"]] or 1,
   }
 end
@@ -128,10 +136,16 @@ end
 ---@return string[]
 function names.keys(instance)
   local definition, keys = instance.definition, {}
-  for _, variable in ipairs(definition.variables) do keys[#keys + 1] = variable[1] end
-  for _, input in ipairs(definition.inputs) do keys[#keys + 1] = instance.inputs[input[1]] and input[1] end
+  for _, variable in ipairs(definition.variables) do
+    keys[#keys + 1] = variable[1]
+  end
+  for _, input in ipairs(definition.inputs) do
+    keys[#keys + 1] = instance.inputs[input[1]] and input[1]
+  end
   for _, frame in ipairs(definition.is_frame and { "" } or definition.frames) do
-    for _, variable in ipairs(definitions.FRAME_VARIABLES) do keys[#keys + 1] = reference.join(frame, variable[1]) end
+    for _, variable in ipairs(definitions.FRAME_VARIABLES) do
+      keys[#keys + 1] = reference.join(frame, variable[1])
+    end
   end
   return keys
 end
@@ -149,8 +163,12 @@ local function of_key(instance, key)
   if definition.variable[key] then return names.of_variable(instance, key, definition.variable[key]) end
   if input then
     return {
-      name = instance.path .. "." .. key, unit = input.spec.unit or "", shape = SCALAR, code = codes["signal"],
-      index = input.signal, element = 1,
+      name = instance.path .. "." .. key,
+      unit = input.spec.unit or "",
+      shape = SCALAR,
+      code = codes["signal"],
+      index = input.signal,
+      element = 1,
     }
   end
   if definition.parameter[key] then return of_parameter(instance, definition.parameter[key]) end
@@ -164,7 +182,12 @@ local function of_key(instance, key)
     local whole = reference.join(instance.path, key)
     return nil, ("%s is not a variable; pick one, such as %s.%s"):format(whole, whole, key == "" and keys[1] or "r_0")
   end
-  return nil, ("%s has no %s%s"):format(instance.path, errors.show(key), errors.suggest(key, values.append(keys, definition.keys)))
+  return nil,
+    ("%s has no %s%s"):format(
+      instance.path,
+      errors.show(key),
+      errors.suggest(key, values.append(keys, definition.keys))
+    )
 end
 
 --- The end of a message about a name whose component is unknown.
@@ -180,7 +203,9 @@ function names.unknown(run, name, scope)
   local head, hint = name:match "^[^.[]*", ""
   for dot in (name .. "."):gmatch "()%." do
     local own = errors.suggest(name:sub(1, dot - 1), paths)
-    if own ~= "" and hint == "" or run.instance_at[prefix .. head .. ".world"] then head, hint = name:sub(1, dot - 1), own end
+    if own ~= "" and hint == "" or run.instance_at[prefix .. head .. ".world"] then
+      head, hint = name:sub(1, dot - 1), own
+    end
   end
   return ("the model has no component %s%s"):format(errors.show(head), hint)
 end
@@ -198,12 +223,20 @@ function names.find(run, name, scope)
   for _, index in ipairs(quantity and indices or {}) do
     local length, shape = quantity.shape[1], { table.unpack(quantity.shape, 2) }
     if index < 1 or index > (length or 0) then
-      return nil, ("%s has %s, so there is no element %s"):format(quantity.name,
-        length and length .. " elements, counted from 1" or "one number", errors.show(index))
+      return nil,
+        ("%s has %s, so there is no element %s"):format(
+          quantity.name,
+          length and length .. " elements, counted from 1" or "one number",
+          errors.show(index)
+        )
     end
     quantity = {
-      name = ("%s[%d]"):format(quantity.name, index), unit = quantity.unit, shape = shape, code = quantity.code,
-      index = quantity.index, element = quantity.element + (index - 1) * names.size(shape),
+      name = ("%s[%d]"):format(quantity.name, index),
+      unit = quantity.unit,
+      shape = shape,
+      code = quantity.code,
+      index = quantity.index,
+      element = quantity.element + (index - 1) * names.size(shape),
     }
   end
   return quantity, why
@@ -235,9 +268,13 @@ end
 function names.all(run)
   local all = {}
   for _, instance in ipairs(run.instances) do
-    for _, key in ipairs(names.keys(instance)) do all[#all + 1] = instance.path .. "." .. key end
+    for _, key in ipairs(names.keys(instance)) do
+      all[#all + 1] = instance.path .. "." .. key
+    end
   end
-  for _, quantity in ipairs(require("orrery.signals.inputs").default_outputs(run)) do all[#all + 1] = quantity.name end
+  for _, quantity in ipairs(require("orrery.signals.inputs").default_outputs(run)) do
+    all[#all + 1] = quantity.name
+  end
   return all
 end
 

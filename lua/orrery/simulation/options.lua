@@ -22,9 +22,7 @@ local function list_of(what, accepts)
   end
 end
 
-local function is_source(entry)
-  return type(entry) == "string" or require("orrery.reference").referent(entry) ~= nil
-end
+local function is_source(entry) return type(entry) == "string" or require("orrery.reference").referent(entry) ~= nil end
 
 local function is_output(entry)
   if type(entry) ~= "table" or getmetatable(entry) then return is_source(entry) end
@@ -43,16 +41,23 @@ end
 
 ---@type orrery.Option[]
 local OPTIONS = {
-  { "method", of = "start", type = "choice", choices = { "auto", "rk", "bdf", "rk4", "euler", "implicit_euler" },
-    default = "auto" },
+  {
+    "method",
+    of = "start",
+    type = "choice",
+    choices = { "auto", "rk", "bdf", "rk4", "euler", "implicit_euler" },
+    default = "auto",
+  },
   { "tolerance", of = "start", min = 1e-16, max = 1, default = 1e-8 },
   { "h_max", of = "start", above = 0 },
   { "step", of = "start", above = 0 },
   { "start_time", of = "start", default = 0.0 },
   { "outputs", of = "start", convert = list_of("names, expressions and { expression, as = name }", is_output) },
-  { "measures", of = "start", convert = list_of('texts such as "peak(storey.s)"', function(entry)
-    return type(entry) == "string"
-  end) },
+  {
+    "measures",
+    of = "start",
+    convert = list_of('texts such as "peak(storey.s)"', function(entry) return type(entry) == "string" end),
+  },
   { "animation", of = "start", type = "boolean" },
   { "rayleighMass", of = "start", min = 0, default = 0.0 },
   { "rayleighStiffness", of = "start", min = 0, default = 0.0 },
@@ -86,17 +91,26 @@ function options.read(given, call, where)
   for _, key in ipairs(errors.sorted_keys(given or {})) do
     local spec, value, why = options.spec[key], given[key], nil
     if not spec then
-      errors.raise(where, "there is no option %s%s", errors.show(key), errors.suggest(key, errors.sorted_keys(options.spec)))
+      errors.raise(
+        where,
+        "there is no option %s%s",
+        errors.show(key),
+        errors.suggest(key, errors.sorted_keys(options.spec))
+      )
     elseif call ~= "experiment" and spec.of ~= call then
       errors.raise(where, MISPLACED[call], key)
     elseif value and given[spec.pair] then
       errors.raise(where, "give %s or %s, not both", key, spec.pair)
     end
-    if value then value, why = values.check(spec, value) end
+    if value then
+      value, why = values.check(spec, value)
+    end
     if value == nil then errors.raise(where, "%s %s", key, why) end
     read[key] = value
   end
-  if read.outputs or read.measures then read.where = { outputs = read.outputs and errors.where(), measures = errors.where() } end
+  if read.outputs or read.measures then
+    read.where = { outputs = read.outputs and errors.where(), measures = errors.where() }
+  end
   return read
 end
 
@@ -119,7 +133,9 @@ end
 ---@return table
 function options.for_start(merged)
   local complete = options.merge(merged, {})
-  for _, spec in ipairs(OPTIONS) do complete[spec[1]] = complete[spec[1]] or spec.default end
+  for _, spec in ipairs(OPTIONS) do
+    complete[spec[1]] = complete[spec[1]] or spec.default
+  end
   if options.FIXED_STEP[complete.method] and not complete.step then
     errors.fail('method = "%s" takes fixed steps, so it needs the option step', complete.method)
   end

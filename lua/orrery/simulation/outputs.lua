@@ -44,7 +44,9 @@ local function matches(run, text)
   local leading = elements:match "^[%d%]]*"
   stem, elements = stem .. leading, elements:sub(#leading + 1)
   local pieces, found = {}, {}
-  for piece in (stem .. "."):gmatch "([^.]*)%." do pieces[#pieces + 1] = piece:gsub("[%[%]]", "%%%0"):gsub("%*", "[^.]*") end
+  for piece in (stem .. "."):gmatch "([^.]*)%." do
+    pieces[#pieces + 1] = piece:gsub("[%[%]]", "%%%0"):gsub("%*", "[^.]*")
+  end
   for _, instance in ipairs(run.instances) do
     local depth = select(2, instance.path:gsub("%.", "")) + 1
     if depth < #pieces and instance.path:find("^" .. table.concat(pieces, "%.", 1, depth) .. "$") then
@@ -67,7 +69,9 @@ local function quantities_of(run, source, where)
     local is_pattern = source:find "^[%w_.*%[%]]+$" and source:find("*", 1, true)
     local found = is_pattern and matches(run, source) or { (names.find(run, source)) }
     if found[1] then return found end
-    if is_pattern and inputs.check(source) then errors.raise(where, "the output %s matches no variable", errors.show(source)) end
+    if is_pattern and inputs.check(source) then
+      errors.raise(where, "the output %s matches no variable", errors.show(source))
+    end
   end
   return { inputs.observe(run, source, where) }
 end
@@ -80,7 +84,9 @@ local function add_columns(columns, name, quantity, depth)
   local length = quantity.shape[depth]
   if length then
     columns.lengths[name] = length
-    for i = 1, length do add_columns(columns, ("%s[%d]"):format(name, i), quantity, depth + 1) end
+    for i = 1, length do
+      add_columns(columns, ("%s[%d]"):format(name, i), quantity, depth + 1)
+    end
   else
     local index = #columns.names + 1
     columns.names[index], columns.units[index], columns.index[name] = name, quantity.unit, index
@@ -95,7 +101,9 @@ end
 ---@param where string?
 local function record(plan, sources, name, quantity, where)
   local columns = plan.columns
-  if (sources[name] or quantity.name) ~= quantity.name then errors.raise(where, "two outputs are named %s", errors.show(name)) end
+  if (sources[name] or quantity.name) ~= quantity.name then
+    errors.raise(where, "two outputs are named %s", errors.show(name))
+  end
   sources[name] = quantity.name
   if columns.index[name] or columns.lengths[name] then return end
   if #columns.names + names.size(quantity.shape) > limits.columns then
@@ -103,14 +111,20 @@ local function record(plan, sources, name, quantity, where)
   end
   local length, shape = quantity.shape[1], { table.unpack(quantity.shape, 2) }
   if not (length and sources[name .. "[]"]) then
-    for head in name:gmatch "()%[" do sources[name:sub(1, head - 1) .. "[]"] = "some elements" end
+    for head in name:gmatch "()%[" do
+      sources[name:sub(1, head - 1) .. "[]"] = "some elements"
+    end
     add_columns(columns, name, quantity, 1)
     return table.insert(plan.quantities, quantity)
   end
   for i = 1, length do
     record(plan, sources, ("%s[%d]"):format(name, i), {
-      name = ("%s[%d]"):format(quantity.name, i), unit = quantity.unit, shape = shape, code = quantity.code,
-      index = quantity.index, element = quantity.element + (i - 1) * names.size(shape),
+      name = ("%s[%d]"):format(quantity.name, i),
+      unit = quantity.unit,
+      shape = shape,
+      code = quantity.code,
+      index = quantity.index,
+      element = quantity.element + (i - 1) * names.size(shape),
     }, where)
   end
   columns.lengths[name] = length
@@ -126,8 +140,12 @@ local function plan_columns(run, plan)
   for _, output in ipairs(run.options.outputs or {}) do
     local is_entry = type(output) == "table" and not getmetatable(output)
     local alias, found = is_entry and output.as, quantities_of(run, is_entry and output[1] or output, where)
-    if alias and found[2] then errors.raise(where, "%s matches several variables, so they cannot all be %s", output[1], alias) end
-    for _, quantity in ipairs(found) do record(plan, sources, alias or quantity.name, quantity, where) end
+    if alias and found[2] then
+      errors.raise(where, "%s matches several variables, so they cannot all be %s", output[1], alias)
+    end
+    for _, quantity in ipairs(found) do
+      record(plan, sources, alias or quantity.name, quantity, where)
+    end
   end
 end
 
@@ -139,8 +157,12 @@ local KINDS = { "peak", "min", "max", "rms", "last" }
 local function plan_measure(run, text, where)
   local kind, inner = text:match "^%s*([%w_]+)%s*%(%s*(.*%S)%s*%)%s*$"
   if not (kind and values.check({ type = "choice", choices = KINDS }, kind:lower())) then
-    errors.raise(where, "a measure is peak, min, max, rms or last of something, as in \"peak(storey.s)\", not %s%s",
-      errors.show(text), errors.suggest(kind, KINDS))
+    errors.raise(
+      where,
+      'a measure is peak, min, max, rms or last of something, as in "peak(storey.s)", not %s%s',
+      errors.show(text),
+      errors.suggest(kind, KINDS)
+    )
   end
   kind = kind:lower()
   local quantity = names.find(run, inner)
@@ -157,13 +179,17 @@ end
 ---@return orrery.Outputs
 function outputs.plan(run)
   local plan = {
-    columns = { names = { "time" }, units = { "s" }, index = { time = 1 }, lengths = {} }, quantities = {}, measures = {},
+    columns = { names = { "time" }, units = { "s" }, index = { time = 1 }, lengths = {} },
+    quantities = {},
+    measures = {},
   }
   plan_columns(run, plan)
   for i, text in ipairs(run.options.measures or {}) do
     plan.measures[i] = plan_measure(run, text, run.options.where.measures)
   end
-  if run.options.animation then plan.scene, plan.poses = require("orrery.report.scene").plan(run) end
+  if run.options.animation then
+    plan.scene, plan.poses = require("orrery.report.scene").plan(run)
+  end
   return plan
 end
 
@@ -173,7 +199,8 @@ end
 local function new_rows(quantities)
   local ranges, width = {}, 1
   for i, quantity in ipairs(quantities) do
-    ranges[i] = { code = quantity.code, index = quantity.index, element = quantity.element, count = names.size(quantity.shape) }
+    ranges[i] =
+      { code = quantity.code, index = quantity.index, element = quantity.element, count = names.size(quantity.shape) }
     width = width + ranges[i].count
   end
   return module.rows(limits.recorded_numbers, width, ranges), width
@@ -184,10 +211,14 @@ end
 function outputs.begin(run)
   local plan = run.outputs
   local rows, frames, frame_width = new_rows(plan.quantities), nil, nil
-  if plan.poses then frames, frame_width = new_rows(plan.poses) end
+  if plan.poses then
+    frames, frame_width = new_rows(plan.poses)
+  end
   run.core:reset_run(rows, frames)
   run.rows, run.frames, run.frame_width, run.has_begun = rows, frames, frame_width, false
-  for _, measure in ipairs(plan.measures) do run.core:add_measure(measure.kind, measure.quantity) end
+  for _, measure in ipairs(plan.measures) do
+    run.core:add_measure(measure.kind, measure.quantity)
+  end
 end
 
 --- The measures so far. Before any span, they are those of the present state alone.

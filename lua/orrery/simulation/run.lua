@@ -38,9 +38,7 @@ local Run = {}
 Run.__index = Run
 
 ---@return orrery.Run
-function Run.new()
-  return setmetatable({ core = module.new(), warnings = {}, preparation = {} }, Run)
-end
+function Run.new() return setmetatable({ core = module.new(), warnings = {}, preparation = {} }, Run) end
 
 --- Gives a warning, unless it has been given before.
 ---@param where string? by default, the user's running line
@@ -57,7 +55,9 @@ end
 --- Passes on the core's warnings.
 function Run:flush()
   local taken = self.core:take_warnings()
-  for i = 1, taken and #taken or 0 do self:warn(taken[i][1], "%s", taken[i][2]) end
+  for i = 1, taken and #taken or 0 do
+    self:warn(taken[i][1], "%s", taken[i][2])
+  end
 end
 
 ---@param command string

@@ -12,9 +12,7 @@ local schedules = {}
 ---@field reached number[] the RESTART times so far; it only grows
 
 ---@param run orrery.Run
-function schedules.reset(run)
-  run.timetable = { RESTART = {}, PRINT = {}, next_restart = 1, reached = {} }
-end
+function schedules.reset(run) run.timetable = { RESTART = {}, PRINT = {}, next_restart = 1, reached = {} } end
 
 ---@param run orrery.Run
 ---@param type_name string
@@ -23,7 +21,9 @@ local function merge(run, type_name)
   local id, times, count = run.timetable[type_name].id, {}, 0
   for _, own in ipairs(errors.sorted_keys(run.schedules or {})) do
     local schedule = run.schedules[own]
-    if schedule.type == type_name and (id or own) == own then times, count = values.append(times, schedule.times), count + 1 end
+    if schedule.type == type_name and (id or own) == own then
+      times, count = values.append(times, schedule.times), count + 1
+    end
   end
   if count > 1 then table.sort(times) end
   return times
@@ -41,7 +41,9 @@ function schedules.refresh(run)
   if not timetable.RESTART.times then
     local times, now, place = merge(run, "RESTART"), run.core:time(), 1
     local last = timetable.reached[#timetable.reached] or run.options.start_time
-    while times[place] and (is_before(times[place], now) or not is_before(last, times[place])) do place = place + 1 end
+    while times[place] and (is_before(times[place], now) or not is_before(last, times[place])) do
+      place = place + 1
+    end
     timetable.RESTART.times, timetable.next_restart = times, place
   end
 end
@@ -52,11 +54,18 @@ end
 function schedules.changed(run, id)
   local schedule, now, past = run.schedules[id], run.core:time(), 0
   run.timetable.RESTART.times, run.timetable.PRINT.times = nil, nil
-  while schedule.times[past + 1] and is_before(schedule.times[past + 1], now) do past = past + 1 end
+  while schedule.times[past + 1] and is_before(schedule.times[past + 1], now) do
+    past = past + 1
+  end
   if past > 0 then
-    run:warn(schedule.where, "ARRAY %d: %s skipped, being already past at t = %s", id, past == 1
-      and ("its %s time %s is"):format(schedule.type, errors.show(schedule.times[1]))
-      or ("%d of its %s times are"):format(past, schedule.type), errors.show(now))
+    run:warn(
+      schedule.where,
+      "ARRAY %d: %s skipped, being already past at t = %s",
+      id,
+      past == 1 and ("its %s time %s is"):format(schedule.type, errors.show(schedule.times[1]))
+        or ("%d of its %s times are"):format(past, schedule.type),
+      errors.show(now)
+    )
   end
 end
 
@@ -94,7 +103,9 @@ function schedules.pass_restarts(run, now)
   if times[place] and not is_before(now, times[place]) then
     table.insert(timetable.reached, times[place])
     run.core:changed()
-    while times[place] and not is_before(now, times[place]) do place = place + 1 end
+    while times[place] and not is_before(now, times[place]) do
+      place = place + 1
+    end
     timetable.next_restart = place
   end
   return times[place] or math.huge

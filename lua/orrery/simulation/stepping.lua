@@ -37,14 +37,14 @@ function stepping.begin(run)
   schedules.reset(run)
   events.reset(run)
   run.advanced = false
-  if run.span then run.span.stopped, run.span.was_reset = true, true end
+  if run.span then
+    run.span.stopped, run.span.was_reset = true, true
+  end
 end
 
 --- Hands the tolerance and h_max to the core.
 ---@param run orrery.Run
-function stepping.tune(run)
-  run.core:set_accuracy(run.options.tolerance, run.options.h_max or 0)
-end
+function stepping.tune(run) run.core:set_accuracy(run.options.tolerance, run.options.h_max or 0) end
 
 ---@param run orrery.Run
 function stepping.open(run)
@@ -66,8 +66,12 @@ local function end_of(given, now, where)
   if not to then
     errors.raise(where, "simulate needs end_time or duration, here or in the model's experiment")
   elseif is_before(to, now) then
-    errors.raise(where, "end_time = %s is before the present time, %s; give a later one, or a duration, or use "
-      .. "sim:reset()", errors.show(to), errors.show(now))
+    errors.raise(
+      where,
+      "end_time = %s is before the present time, %s; give a later one, or a duration, or use sim:reset()",
+      errors.show(to),
+      errors.show(now)
+    )
   elseif to - now == math.huge then
     errors.raise(where, "the span from t = %s is too long for a number", errors.show(now))
   end
@@ -84,9 +88,14 @@ local function interval_of(run, given, length, where)
   if not (given.print_interval or given.num_step) and schedules.has_prints_to_come(run) then return 0 end
   local rows = given.print_interval and length / given.print_interval or given.num_step or DEFAULT_ROWS
   if (rows + run.rows:count()) * #run.outputs.columns.names > limits.recorded_numbers then
-    errors.raise(where, "%s asks for %s rows of %d, past the limit of %d numbers (recorded_numbers)",
-      given.print_interval and "print_interval" or "num_step", errors.show(rows // 1), #run.outputs.columns.names,
-      limits.recorded_numbers)
+    errors.raise(
+      where,
+      "%s asks for %s rows of %d, past the limit of %d numbers (recorded_numbers)",
+      given.print_interval and "print_interval" or "num_step",
+      errors.show(rows // 1),
+      #run.outputs.columns.names,
+      limits.recorded_numbers
+    )
   end
   return given.print_interval or length / rows > 0 and length / rows or 1
 end
@@ -98,8 +107,14 @@ local function check_steps(run, length, where)
   local is_fixed = options.FIXED_STEP[run.options.method]
   local key, limit = is_fixed and "step" or "h_max", is_fixed and "fixed_steps" or "controlled_steps"
   if length / (run.options[key] or math.huge) > limits[limit] then
-    errors.raise(where, "%s = %s would pass the limit of %d steps in one simulate (%s)", key,
-      errors.show(run.options[key]), limits[limit], limit)
+    errors.raise(
+      where,
+      "%s = %s would pass the limit of %d steps in one simulate (%s)",
+      key,
+      errors.show(run.options[key]),
+      limits[limit],
+      limit
+    )
   end
 end
 
@@ -123,7 +138,9 @@ end
 ---@param given any
 ---@param where string? by default, the user's running line
 function stepping.simulate(run, given, where)
-  if run.span then errors.raise(where, "simulate cannot be used from inside a callback; the run goes on when it returns") end
+  if run.span then
+    errors.raise(where, "simulate cannot be used from inside a callback; the run goes on when it returns")
+  end
   given = options.merge(run.experiment, options.read(given, "simulate", where))
   local now, rows = run.core:time(), run.rows:count()
   local to = end_of(given, now, where)
@@ -139,8 +156,13 @@ function stepping.simulate(run, given, where)
   if stepping.on_progress then stepping.on_progress(run, now, to) end
   advance(run, span)
   if run.rows:count() == rows and not span.stopped then
-    run:warn(where, "the simulate from t = %s to %s recorded no row%s", errors.show(now), errors.show(to),
-      interval == 0 and ", since no PRINT time lies in that span" or "")
+    run:warn(
+      where,
+      "the simulate from t = %s to %s recorded no row%s",
+      errors.show(now),
+      errors.show(to),
+      interval == 0 and ", since no PRINT time lies in that span" or ""
+    )
   end
 end
 

@@ -16,7 +16,9 @@ local function encode(value)
   if math.type(value) == "integer" then return ("<c1j"):pack("i", value) end
   if type(value) == "number" then return ("<c1n"):pack("n", value) end
   local parts = {}
-  for i, key in ipairs(errors.sorted_keys(value)) do parts[i] = encode(key) .. encode(value[key]) end
+  for i, key in ipairs(errors.sorted_keys(value)) do
+    parts[i] = encode(key) .. encode(value[key])
+  end
   return ("<c1I4"):pack("{", #parts) .. table.concat(parts)
 end
 

@@ -46,7 +46,9 @@ end
 local function range(text, parts)
   local from, to, count = tonumber(parts[1]), tonumber(parts[2]), tonumber(parts[3] or "")
   local is_log, shown = parts[4] == "log", errors.show(text)
-  if not (from and to and count and math.abs(from + 0.0) + math.abs(to) < math.huge) or #parts > (is_log and 4 or 3) then
+  if
+    not (from and to and count and math.abs(from + 0.0) + math.abs(to) < math.huge) or #parts > (is_log and 4 or 3)
+  then
     errors.fail("a range is FROM:TO:COUNT or FROM:TO:COUNT:log, not %s (double quotes keep it as text)", shown)
   end
   ---@cast from number
@@ -100,7 +102,9 @@ end
 ---@return orrery.Grid
 function grid.parse(assignments)
   local self, count = console.read_flag("--set", read, assignments), 1.0
-  for _, axis in ipairs(self.axes) do count = count * axis.count end
+  for _, axis in ipairs(self.axes) do
+    count = count * axis.count
+  end
   if count > limits.sweep_runs then
     errors.fail("a sweep of %.15g runs is past the limit of %d (sweep_runs)", count, limits.sweep_runs)
   end

@@ -52,7 +52,9 @@ local function do_share(sweep, parts, left)
   end
   local jobs = options.jobs or parts.task.cores or process.cores()
   workers.run(next_index, jobs, function(index) return trial.run(sweep, index) end, receive)
-  for _, crash in ipairs(crashes) do parts:add(crash) end
+  for _, crash in ipairs(crashes) do
+    parts:add(crash)
+  end
   console.erase_bar()
 end
 
@@ -81,7 +83,9 @@ end
 local function write_row(file, ...)
   local texts = {}
   for _, cells in ipairs { ... } do
-    for _, cell in ipairs(cells) do texts[#texts + 1] = type(cell) == "string" and csv.text(cell) or csv.number(cell) end
+    for _, cell in ipairs(cells) do
+      texts[#texts + 1] = type(cell) == "string" and csv.text(cell) or csv.number(cell)
+    end
   end
   file:write(table.concat(texts, ","), "\n")
 end
@@ -91,7 +95,9 @@ end
 ---@param file file*
 local function write_table(sweep, outcomes, file)
   local blanks = {}
-  for i = 1, #sweep.measures do blanks[i] = "" end
+  for i = 1, #sweep.measures do
+    blanks[i] = ""
+  end
   write_row(file, sweep.grid.names, sweep.measures, { "status" })
   for index, outcome in ipairs(outcomes) do
     local status = outcome.failure and "failed: " .. outcome.failure:gsub("%s*\n%s*", " ") or "ok"
@@ -114,7 +120,9 @@ local function report_trouble(sweep, outcomes)
     if outcome.failure then failed = failed + 1 end
     if outcome.failure and failed <= MESSAGES then
       local settings = select(2, sweep.grid:at(index))
-      for i, name in ipairs(sweep.grid.names) do settings[i] = name .. "=" .. settings[i] end
+      for i, name in ipairs(sweep.grid.names) do
+        settings[i] = name .. "=" .. settings[i]
+      end
       console.say(("orrery: with %s: %s"):format(table.concat(settings, ", "), outcome.failure))
     end
   end
@@ -148,16 +156,22 @@ local function perform(options, state)
   local began, task = core.clock(), launcher.task()
   local output = outputs.open(options.output or "-", { "csv" })
   local is_file = not (output.stream or require("orrery.files").is_stream(output.path))
-  if task.size > 1 and not is_file then console.wrong_usage "under a launcher, a sweep needs -o FILE in a shared folder" end
+  if task.size > 1 and not is_file then
+    console.wrong_usage "under a launcher, a sweep needs -o FILE in a shared folder"
+  end
   local sweep = plan.make(options)
-  for _, path in ipairs(sweep.reads) do output:spare(path) end
+  for _, path in ipairs(sweep.reads) do
+    output:spare(path)
+  end
   local parts = journal.open(sweep, task, is_file and output.path or nil)
   state.parts = parts
   local left = runs_left(sweep, parts)
   do_share(sweep, parts, left)
   local status, news = conclude(sweep, parts, output)
   parts:leave()
-  if not options.quiet then print(("%s: %s in %.2f s"):format(news, console.count(#left, "run"), core.clock() - began)) end
+  if not options.quiet then
+    print(("%s: %s in %.2f s"):format(news, console.count(#left, "run"), core.clock() - began))
+  end
   return status
 end
 

@@ -115,20 +115,18 @@ end
 --- Hands over this process's own runs.
 ---@param receive fun(outcome: orrery.Outcome)
 function Journal:read_own(receive)
-  for outcome in entries.each(self.file) do receive(outcome) end
+  for outcome in entries.each(self.file) do
+    receive(outcome)
+  end
 end
 
 --- Whether another task has written the output.
 ---@return boolean
-function Journal:is_claimed()
-  return self.task.size > 1 and lfs.attributes(self:mark "written") ~= nil
-end
+function Journal:is_claimed() return self.task.size > 1 and lfs.attributes(self:mark "written") ~= nil end
 
 --- Notes that the output is written. True for one task alone, if several finish together.
 ---@return boolean
-function Journal:claim()
-  return self.task.size == 1 or lfs.mkdir(self:mark "written") == true
-end
+function Journal:claim() return self.task.size == 1 or lfs.mkdir(self:mark "written") == true end
 
 --- Leaves the folder. The last task to leave a finished sweep removes it; any sooner, and a task that starts late
 --- would do its share again.
@@ -142,7 +140,9 @@ function Journal:leave()
     if not self:is_claimed() then return end
   end
   if not self.folder then return end
-  for _, name in ipairs(self:names()) do os.remove(self.folder .. "/" .. name) end
+  for _, name in ipairs(self:names()) do
+    os.remove(self.folder .. "/" .. name)
+  end
   lfs.rmdir(self.folder)
 end
 

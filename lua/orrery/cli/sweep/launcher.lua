@@ -33,7 +33,9 @@ local function parallel_task()
     if os.getenv(variables.rank) and os.getenv(variables.size) then
       local rank, size, launch = whole_number(variables.rank), whole_number(variables.size), ""
       if rank >= size then console.wrong_usage("the launcher's %s is not below %s", variables.rank, variables.size) end
-      for _, name in ipairs(variables.launch) do launch = launch .. " " .. (os.getenv(name) or "") end
+      for _, name in ipairs(variables.launch) do
+        launch = launch .. " " .. (os.getenv(name) or "")
+      end
       return { rank = rank, size = size, launch = launch }
     end
   end
@@ -51,7 +53,8 @@ local function array_place()
   if not place or place < 0 or place >= count or whole_number("SLURM_ARRAY_TASK_MAX", last) ~= last then
     console.wrong_usage "a job array's indices must be evenly spaced, as in --array=0-15"
   end
-  return place --[[@as integer]], count
+  return place, --[[@as integer]]
+    count
 end
 
 ---@return orrery.Task
@@ -59,7 +62,8 @@ function launcher.task()
   local task = parallel_task()
   if os.getenv "SLURM_ARRAY_TASK_ID" then
     local place, count = array_place()
-    task = { rank = place * task.size + task.rank, size = count * task.size, launch = os.getenv "SLURM_ARRAY_JOB_ID" or "" }
+    task =
+      { rank = place * task.size + task.rank, size = count * task.size, launch = os.getenv "SLURM_ARRAY_JOB_ID" or "" }
   end
   if task.size > 1 then task.cores = math.max(1, whole_number("SLURM_CPUS_PER_TASK", 1)) end
   return task

@@ -48,7 +48,9 @@ function plan.make(options)
     experiment.refuse_flags(options, { "commands", table.unpack(experiment.FLAGS) }, reason)
   end
   sweep.reads = errors.sorted_keys(answer.sources or {})
-  for _, name in ipairs(answer.modules or {}) do require(name) end -- once here, and not again in every run
+  for _, name in ipairs(answer.modules or {}) do
+    require(name)
+  end -- once here, and not again in every run
   return sweep
 end
 

@@ -47,7 +47,9 @@ local function measure(sweep, index)
   local sim = start(sweep, index, sweep.measures)
   if sweep.kind == "model" then experiment.perform(sim, sweep.options) end
   local results, values = sim:results(), {}
-  for i, text in ipairs(sweep.measures) do values[i] = results:measure(text) end
+  for i, text in ipairs(sweep.measures) do
+    values[i] = results:measure(text)
+  end
   return values
 end
 
@@ -58,7 +60,11 @@ function trial.run(sweep, index)
   local outcome = { index = index, warnings = {}, sources = sources.record() }
   warnings.on_warning(function(message) table.insert(outcome.warnings, message) end)
   local ok, result = pcall(measure, sweep, index)
-  if ok then outcome.values = result else outcome.failure = console.message(result) end
+  if ok then
+    outcome.values = result
+  else
+    outcome.failure = console.message(result)
+  end
   return outcome
 end
 

@@ -14,7 +14,9 @@ local workers = {}
 local function spawn(work, index)
   local letter, why = io.tmpfile()
   local id
-  if letter then id, why = process.spawn(function() letter:write(entries.pack(work(index))) end) end
+  if letter then
+    id, why = process.spawn(function() letter:write(entries.pack(work(index))) end)
+  end
   if not id then errors.fail("cannot start a run: %s", why) end
   return id, letter
 end
