@@ -1,19 +1,38 @@
 # Targets that run the build.
-BUSTED ?= $(LUA) "$$(command -v busted)" --ignore-lua
+BUSTED_ARGUMENTS = "$$(command -v busted)" --ignore-lua $(SPECS)
+RUNNER := $(BUILD)/runner
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 # Tells the specs which build they test.
 export ORRERY_BUILD := $(abspath $(BUILD))
 
-.PHONY: demo test test-slow bench reference
+.PHONY: demo test test-slow test-hardening test-sanitized coverage bench reference
 
 demo: ready
 	$(PROGRAM) run models/shaken_building.lua -o $(BUILD)/demo.csv -o $(BUILD)/demo.html --plot storey1.s
 
 test: ready
-	$(BUSTED)
+	$(LUA) $(BUSTED_ARGUMENTS)
 
+# What needs other programs or much time: a browser, a terminal, MPI, installing, signals and limits.
 test-slow: ready
-	$(BUSTED) --run=slow
+	$(LUA) $(BUSTED_ARGUMENTS) --run=slow
+
+$(RUNNER): $(call objects,spec/hardening/runner.c)
+	@$(LINK) $^ $(LUA_LIBS) -o $@
+
+# The specs again, with failed allocations, misuse, properties and fuzzing.
+test-hardening: all $(RUNNER)
+	$(RUNNER) $(BUSTED_ARGUMENTS) --run=hardening
+
+test-sanitized: ready
+	$(MAKE) --no-print-directory -s BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test-hardening
+
+coverage: ready
+	$(MAKE) --no-print-directory -s BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage' all
+	find $(BUILD)/coverage -name '*.gcda' -delete
+	ORRERY_BUILD=$(abspath $(BUILD))/coverage $(LUA) $(BUSTED_ARGUMENTS) --run=coverage --exclude-tags=threads
+	gcovr --filter runtime/ --fail-under-line 90 --print-summary $(BUILD)/coverage/obj
 
 bench: ready
 	$(PROGRAM) run spec/bench/run.lua -q

@@ -1,5 +1,5 @@
--- The shaken building with a sprung mass on its roof, tuned to the first mode by Den Hartog's rule.
--- Compare its peak drifts with those of shaken_building.lua, and see how far the mass travels.
+-- Two shaken buildings side by side. One has a sprung mass on its roof, tuned to the first mode by Den Hartog's rule.
+-- Gives the peak drift of each, and how far the mass travels.
 local o = require "orrery"
 
 local p = o.params {
@@ -8,31 +8,36 @@ local p = o.params {
   unit = false,
   dt = false,
   storeys = 5,
-  period = 0.6, -- s, of the bare building's first mode
+  period = 0.7, -- s, of the bare building's first mode
   damping = 0.02, -- of critical, in that mode
   mass_ratio = 0.05, -- the damper's mass over that mode's
 }
 assert(p.mass_ratio > 0, "mass_ratio must be above 0")
 
-local m = o.load("shaken_building.lua", {
-  record = p.record,
-  column = p.column,
-  unit = p.unit,
-  dt = p.dt,
-  storeys = p.storeys,
-  period = p.period,
-  damping = p.damping,
-})
+local function building(x)
+  return o.load("shaken_building.lua", {
+    record = p.record,
+    column = p.column,
+    unit = p.unit,
+    dt = p.dt,
+    storeys = p.storeys,
+    period = p.period,
+    damping = p.damping,
+    wind = 0,
+    ["ground.r_start"] = { x, 0, 0 },
+  })
+end
+
+local m = o.Model "Tuned mass damper"
+m.bare = building(0)
+m.damped = building(20)
 
 -- The first mode's shape is a sine that reaches 1 at the roof; its mass follows from its stiffness.
 local function shape(i) return math.sin(i * math.pi / (2 * p.storeys + 1)) end
-local w, stiffness, measures = 2 * math.pi / p.period, 0, {}
+local w, stiffness = 2 * math.pi / p.period, 0
 for i = 1, p.storeys do
-  stiffness = stiffness + m.storey1.c * ((shape(i) - shape(i - 1)) / shape(p.storeys)) ^ 2
-  measures[i] = "peak(storey" .. i .. ".s)"
+  stiffness = stiffness + m.bare.storey1.c * ((shape(i) - shape(i - 1)) / shape(p.storeys)) ^ 2
 end
-table.insert(measures, "peak(ground.frame_b.f[1])")
-table.insert(measures, "peak(tuner.s)")
 
 local mass = p.mass_ratio * stiffness / w ^ 2
 local w_tuned = w / (1 + p.mass_ratio)
@@ -40,10 +45,12 @@ local damping = math.sqrt(3 * p.mass_ratio / (8 * (1 + p.mass_ratio)))
 
 m.tuner = o.Prismatic { n = { 1, 0, 0 }, c = mass * w_tuned ^ 2, d = 2 * damping * mass * w_tuned }
 m.block = o.BodyBox { r = { 0, 1, 0 }, width = 2, density = mass / 4, color = { 0.85, 0.35, 0.2 } }
-m:chain(m["floor" .. p.storeys], m.tuner, m.block)
+m:chain(m.damped["floor" .. p.storeys], m.tuner, m.block)
 
 m:experiment {
-  outputs = { "ground.a[1]", "storey*.s", "tuner.s", { "ground.frame_b.f[1]", as = "base_shear" } },
-  measures = measures,
+  end_time = math.ceil(m.bare.quake.duration) + 4,
+  num_step = 2000,
+  outputs = { "bare.ground.a[1]", "*.storey1.s", "tuner.s" },
+  measures = { "peak(bare.storey1.s)", "peak(damped.storey1.s)", "peak(tuner.s)" },
 }
 return m

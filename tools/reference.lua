@@ -30,7 +30,7 @@ end
 
 write("docs/components.md", function(put)
   put "# Components\n\n`make reference` writes this page from the definitions in `lua/orrery/components/`."
-  put "\nEvery component also takes `render` (true) and `color`, for the report. Directions are normalised. A structural"
+  put "\nEvery component also takes `render` (true) and `color`, for reports. Directions are normalised. A structural"
   put "parameter cannot change in a simulation. Every frame has these variables:"
   put_table(put, entries.tables({ parameters = {}, inputs = {}, variables = definitions.FRAME_VARIABLES })[1])
   local group
@@ -105,7 +105,8 @@ write("types/orrery.lua", function(put)
   put "---@meta orrery\n-- Definitions for editors. `make reference` writes this file."
   put "\n---@class orrery\n---@field version string\nlocal orrery = {}"
   put "\n---@class orrery.Variable\n---@field [integer] orrery.Variable"
-  put "\n---@alias orrery.Input number|string|orrery.Variable|orrery.Table|orrery.Record|fun(t: number, s: any): number, ..."
+  put "\n---@alias orrery.Function fun(t: number, s: any): number, ..."
+  put "---@alias orrery.Input number|string|orrery.Variable|orrery.Table|orrery.Record|orrery.Function"
   put "\n---@class orrery.Callback\n---@field cancel fun(self)"
   put "\n---@class orrery.Frame"
   for _, spec in ipairs(definitions.FRAME_VARIABLES) do

@@ -8,7 +8,8 @@ local orrery = {}
 ---@class orrery.Variable
 ---@field [integer] orrery.Variable
 
----@alias orrery.Input number|string|orrery.Variable|orrery.Table|orrery.Record|fun(t: number, s: any): number, ...
+---@alias orrery.Function fun(t: number, s: any): number, ...
+---@alias orrery.Input number|string|orrery.Variable|orrery.Table|orrery.Record|orrery.Function
 
 ---@class orrery.Callback
 ---@field cancel fun(self)

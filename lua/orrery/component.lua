@@ -40,8 +40,9 @@ end
 local function name_being_assigned(kind)
   local where, path = errors.where()
   local file <close> = path and io.open(path, "rb") or nil
+  if not (where and file) then return nil end
   local line = nil
-  for _ = 1, file and tonumber(where:match ":(%d+)$") or 0 do
+  for _ = 1, tonumber(where:match ":(%d+)$") or 0 do
     line = file:read "l"
   end
   return line and line:match("^%s*[%w_.]+%.([%w_]+)%s*=%s*[%w_.]-" .. kind .. "%f[^%w_]")
@@ -118,7 +119,8 @@ end
 
 function Component:__newindex(key, value)
   local record = rawget(self, RECORD)
-  local why = value == nil and ("%s needs a value, not nil"):format(errors.show(key))
+  local why = type(key) ~= "string" and ("it has no %s"):format(errors.show(key))
+    or value == nil and ("%s needs a value, not nil"):format(errors.show(key))
     or component.assign(record, { [key] = value }, (errors.where()))
   if why then component.refuse(nil, record.name, record.definition, why) end
 end

@@ -35,6 +35,7 @@ local definitions = {}
 ---@field frame string? whose variable it is, for a "port." code
 ---@field recorded boolean? by default
 ---@field rate string? the variable that is its time derivative
+---@field is_turn boolean? it is the angular velocity of a ball, which has no angles
 
 --- The parameters of one component, with every default filled in. Never changed once it is made.
 ---@alias orrery.Parameters table<string, any>
@@ -84,6 +85,7 @@ function definitions.by_name(list)
   return index
 end
 
+---@type table<string, orrery.Variable>
 definitions.frame_variable = definitions.by_name(definitions.FRAME_VARIABLES)
 
 --- Adds what every component has, and an index of each list.

@@ -2,7 +2,6 @@
 local component = require "orrery.component"
 local errors = require "orrery.errors"
 local model = require "orrery.model"
-local number_text = require("orrery.core").number_text
 
 local display = {}
 
@@ -48,7 +47,9 @@ function display.with_unit(text, unit) return unit and unit ~= "" and unit ~= "1
 ---@param number number
 ---@param unit string?
 ---@return string
-function display.quantity(number, unit) return display.with_unit((("%.7g"):format(number + 0.0):gsub(",", ".")), unit) end
+function display.quantity(number, unit)
+  return display.with_unit((("%.7g"):format(number + 0.0):gsub(",", ".")), unit)
+end
 
 ---@param value table
 ---@param depth integer
@@ -77,13 +78,13 @@ local function show_table(value, depth)
   return "{\n  " .. table.concat(items, ",\n"):gsub("\n", "\n  ") .. ",\n}"
 end
 
---- Any value. A number is shown to twelve digits within a table, and whole outside one.
+--- Any value. A number is shown to twelve digits within a table, and to fourteen outside one.
 ---@param value any
 ---@param depth integer?
 ---@return string
 function display.value(value, depth)
   if math.type(value) == "float" then
-    return depth and (("%.12g"):format(value):gsub(",", ".")) or number_text(value)
+    return depth and (("%.12g"):format(value):gsub(",", ".")) or errors.show(value)
   end
   if type(value) == "string" then return depth and errors.show(value) or value end
   if type(value) ~= "table" then return type(value) == "function" and "a function" or tostring(value) end

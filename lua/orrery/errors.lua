@@ -1,4 +1,6 @@
 -- Errors that point at the user's own line: always a string, "file:line: text".
+local precedes = require("orrery.core").precedes
+
 local errors = {}
 
 local OWN_FILES = debug.getinfo(1, "S").source:match "^(.*)errors%.lua$"
@@ -111,8 +113,8 @@ function errors.sorted_keys(map)
   end
   table.sort(keys, function(a, b)
     if type(a) ~= type(b) then return type(a) < type(b) end
-    if type(a) == "number" or type(a) == "string" then return a < b end
-    return false
+    if type(a) == "string" then return precedes(a, b) end
+    return type(a) == "number" and a < b
   end)
   return keys
 end

@@ -9,7 +9,9 @@ function geometry.dot(a, b) return a[1] * b[1] + a[2] * b[2] + a[3] * b[3] end
 ---@param a number[]
 ---@param b number[]
 ---@return number[]
-function geometry.cross(a, b) return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] } end
+function geometry.cross(a, b)
+  return { a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1] }
+end
 
 ---@param a number[]
 ---@param factor number

@@ -12,6 +12,7 @@ local host = {}
 
 local overrides, warnings = {}, {}
 local loaded, started ---@type table?, table?
+local view ---@type table that of the supplied input which was called last
 
 orrery.on_warning(function(message) table.insert(warnings, message) end)
 
@@ -72,13 +73,22 @@ end
 ---@param count integer
 function host.get(name, _, _, count) return exactly(name, sim():get(name), count) end
 
+--- As `get`, from inside a supplied input.
+---@param name string
+---@param count integer
+function host.peek(name, _, _, count) return exactly(name, view:get(name), count) end
+
 ---@param name string
 ---@param numbers number[]
 function host.set(name, _, numbers) sim():set(name, #numbers == 1 and numbers[1] or numbers) end
 
 ---@param name string
----@param input function
-function host.supply(name, _, input)
+---@param call function
+function host.supply(name, _, call)
+  local function input(time, its_view)
+    view = its_view
+    return call(time)
+  end
   if started then started:set(name, input) end
   local record, list = model.record(loaded), { { name = name, value = input, folder = "" } }
   if record then require("orrery.overrides").apply(record, list) end

@@ -8,7 +8,7 @@ local values = require "orrery.values"
 local model = {}
 
 ---@class orrery.Model
----@field public table what a script holds
+---@field face table what a script holds
 ---@field title string?
 ---@field where string?
 ---@field names string[] in the order of their assignment
@@ -136,7 +136,9 @@ end
 
 ---@param record orrery.Model
 ---@param given any
-function methods.start(record, given) return require("orrery.simulation").start(record, options.read(given, "start")) end
+function methods.start(record, given)
+  return require("orrery.simulation").start(record, options.read(given, "start"))
+end
 
 ---@param record orrery.Model
 ---@param given any
@@ -225,7 +227,7 @@ function model.new(title)
     experiment = {},
   }
   local self = setmetatable({ [RECORD] = record }, Model)
-  record.public = self
+  record.face = self
   self.world = component.definitions.World.new()
   return self
 end

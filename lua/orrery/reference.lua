@@ -12,7 +12,7 @@ local reference = {}
 ---@field variables table<string, { shape: integer[]? }>? that a frame has besides every frame's
 
 local REFERENT = {}
-local Reference = { __name = "reference" }
+local Reference = { __name = "reference" } ---@type table<string, any>
 
 ---@param referent orrery.Referent
 ---@return table
@@ -30,7 +30,7 @@ function reference.join(head, tail) return head == "" and tail or tail == "" and
 ---@param referent orrery.Referent
 ---@return string
 function reference.name(referent)
-  return reference.join(referent.record.name or referent.record.definition.name, referent.key)
+  return reference.join(referent.record.name or assert(referent.record.definition.name), referent.key)
 end
 
 --- A frame's variable.

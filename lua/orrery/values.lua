@@ -33,15 +33,19 @@ function values.is_list(value)
   return true
 end
 
---- Copies lists to any depth. Components and references stay themselves.
+--- No value of a model is nested this deep, so the checks that follow refuse one that is, or that holds itself.
+values.DEEPEST = 8
+
+--- Copies nested lists. Components and references stay themselves.
 ---@generic T
 ---@param value T
+---@param depth integer?
 ---@return T
-function values.copy(value)
-  if type(value) ~= "table" or getmetatable(value) then return value end
+function values.copy(value, depth)
+  if type(value) ~= "table" or getmetatable(value) or depth == values.DEEPEST then return value end
   local copy = {}
   for key, inner in pairs(value) do
-    copy[key] = type(inner) == "table" and values.copy(inner) or inner
+    copy[key] = type(inner) == "table" and values.copy(inner, (depth or 0) + 1) or inner
   end
   return copy
 end

@@ -110,10 +110,10 @@ static orr_status survey(search *s) {
     const orr_probe *probe = &s->probe;
     ORR_TRY(orr_probe_choose(&s->probe));
     if (probe->mechanism_count + probe->auxiliary_count > probe->analysis->most_unknowns) {
-        return orr_fail(
-            s->system, ORR_NONE,
-            "equilibrium: the model has %d freedoms and states outside point sets, and the limit is %d",
-            probe->mechanism_count + probe->auxiliary_count, probe->analysis->most_unknowns);
+        return orr_fail(s->system, ORR_NONE,
+                        "equilibrium: the model has %d freedoms and states outside point sets, past the "
+                        "limit of %d (analysis_unknowns)",
+                        probe->mechanism_count + probe->auxiliary_count, probe->analysis->most_unknowns);
     }
     ORR_TRY(orr_probe_rates(&s->probe, s->system->state, s->rates));
     ORR_TRY(measure_noise(s));

@@ -161,9 +161,10 @@ orr_status orr_linearize(orr_probe *probe, orr_linear *linear) {
     linear->displacements = linear->freedoms + probe->auxiliary_count;
     int n = linear->displacements + linear->freedoms;
     if (n > probe->analysis->most_unknowns) {
-        return orr_fail(probe->system, ORR_NONE,
-                        "modes: the model has %d states (two for each freedom), and the limit is %d", n,
-                        probe->analysis->most_unknowns);
+        return orr_fail(
+            probe->system, ORR_NONE,
+            "modes: the model has %d states (two for each freedom), past the limit of %d (analysis_unknowns)",
+            n, probe->analysis->most_unknowns);
     }
     linear->entries = ORR_NEW(pool, n, int);
     linear->a = (orr_matrix){n, ORR_NEW(pool, n * n, double)};

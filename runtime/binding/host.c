@@ -117,6 +117,7 @@ static orr_status ask(orr_sim *sim, bool is_complete, request r) {
     }
     struct orr_host *host = sim->host;
     if (inside.host == host && strcmp(r.function, "get") == 0) {
+        r.function = "peek";
         return protect(inside.L, serve, &r, host->message);
     }
     if (atomic_flag_test_and_set(&host->busy)) {

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <time.h>
@@ -113,6 +114,12 @@ static int os_flush_checked(lua_State *L) {
     return luaL_fileresult(L, 1, NULL);
 }
 
+/* precedes(a, b) -> whether a text sorts first by its bytes. Lua's own < follows the host's locale. */
+static int os_precedes(lua_State *L) {
+    lua_pushboolean(L, strcmp(luaL_checkstring(L, 1), luaL_checkstring(L, 2)) < 0);
+    return 1;
+}
+
 void orr_open_os(lua_State *L) {
     static const luaL_Reg functions[] = {
         {"clock", os_clock},
@@ -120,6 +127,7 @@ void orr_open_os(lua_State *L) {
         {"real_path", os_real_path},
         {"create_draft", os_create_draft},
         {"flush_checked", os_flush_checked},
+        {"precedes", os_precedes},
         {NULL, NULL},
     };
     luaL_setfuncs(L, functions, 0);

@@ -45,14 +45,14 @@ static orr_status out_of_reach(const orr_fit *fit, const orr_hold *hold, double 
  * returns the one that let it be. That is null if the joints alone refuse it. Leaves them as they were. */
 static const orr_hold *find_rival(orr_fit *fit, int last) {
     const orr_hold *rival = NULL;
-    int k = last - 1;
-    for (; k >= 0 && !rival; k--) {
-        if (fit->holds[k]->is_on) {
-            fit->holds[k]->is_on = false;
-            rival = orr_fit_solve(fit) ? fit->holds[k] : NULL;
+    for (int k = last - 1; k >= 0 && !rival; k--) {
+        orr_hold *hold = fit->holds[k];
+        if (hold->is_on) {
+            hold->is_on = false;
+            rival = orr_fit_solve(fit) ? hold : NULL;
         }
     }
-    for (k++; k < last; k++) {
+    for (int k = 0; k < last; k++) {
         fit->holds[k]->is_on = !fit->holds[k]->has_given_way;
     }
     return rival;

@@ -117,8 +117,10 @@ static inline orr_vec3 orr_translation(const orr_point_set *set, const double *a
     return orr_vec(array[point], array[orr_slot(set, point, 1)], z);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is declared */
 #define ORR_EACH_SET(set, system)                                                                            \
     for (orr_point_set *set = (system)->points->sets;                                                        \
          set < (system)->points->sets + (system)->points->count; set++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

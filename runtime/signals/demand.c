@@ -98,7 +98,8 @@ static orr_status refresh(orr_system *system, orr_signal *signal, int order, orr
         return refuse_cycle(system, signal);
     }
     if (signals->depth == signals->depth_limit) {
-        return orr_fail(system, signal->definition.owner, "%s is read through more than %d others, the limit",
+        return orr_fail(system, signal->definition.owner,
+                        "%s is read through more than %d others, the limit (signal_chain)",
                         name_of(system, signal), signals->depth_limit);
     }
     orr_stage outer = system->now.allowed;

@@ -95,7 +95,7 @@ struct orr_system {
     char message[ORR_MESSAGE_SIZE];
 };
 
-#define ORR_PRINTF(position) __attribute__((format(printf, position, position + 1)))
+#define ORR_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
 
 /* The new label's index, or ORR_NONE without memory. */
 int orr_add_label(orr_system *system, const char *name, const char *where);

@@ -33,6 +33,13 @@ function shell.run(command, folder)
   return { status = how == "signal" and 128 + code or code, out = out, err = err }
 end
 
+--- As `run`, for a command that has to succeed; returns what it printed.
+function shell.must(command, folder)
+  local done = shell.run(command, folder)
+  assert(done.status == 0, ("%s\nended with status %d\n%s%s"):format(command, done.status, done.out, done.err))
+  return done.out
+end
+
 --- Runs the built program with arguments as they would be typed.
 function shell.orrery(arguments, folder) return shell.run(shell.quote(shell.program) .. " " .. arguments, folder) end
 

@@ -34,7 +34,9 @@ end
 
 local function count(text) return math.tointeger(positive(text) or 0.5) end
 
-local function add_script(command) command:argument("script", "A Lua script that declares a model."):argname "MODEL.lua" end
+local function add_script(command)
+  command:argument("script", "A Lua script that declares a model."):argname "MODEL.lua"
+end
 
 local function add_set(command)
   command

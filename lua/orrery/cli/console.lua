@@ -36,6 +36,7 @@ end
 --- Keeps what scripts print, and their warnings, off the bar's line.
 function console.share_terminal()
   local print = print
+  ---@diagnostic disable-next-line: duplicate-set-field
   function _G.print(...)
     console.erase_bar()
     print(...)
@@ -54,6 +55,7 @@ end
 --- Raises an error that ends the program with the status for wrong usage.
 ---@param format string
 ---@param ... any
+---@return any never
 function console.wrong_usage(format, ...) error(setmetatable({ message = format:format(...) }, UsageError)) end
 
 --- Reads what was given with a flag. What `read` refuses is wrong usage.

@@ -64,7 +64,8 @@ function experiment.apply_deck(sim, options)
   local simulated = require("orrery.commands.deck").run(simulation.run_of(sim), options.commands)
   if simulated then
     experiment.refuse_flags(options, { "end_time", "print_interval" }, options.commands .. " has its own Simulate")
-    if #sim:results() == 0 and sim:stats().steps == 0 then sim:simulate { duration = 0, num_step = 1 } end -- a Static alone
+    local is_static_alone = #sim:results() == 0 and sim:stats().steps == 0
+    if is_static_alone then sim:simulate { duration = 0, num_step = 1 } end
   end
   return simulated
 end

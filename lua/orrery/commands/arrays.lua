@@ -18,9 +18,8 @@ local commands = { methods = {} }
 ---@return string? why there is no array in the model
 local function find(run, id)
   local array, why = lookup.element(run, run.scopes[1], "ARRAY", id)
-  return array, --[[@as orrery.Array?]]
-    run.schedules and run.schedules[id],
-    why
+  ---@cast array orrery.Array?
+  return array, run.schedules and run.schedules[id], why
 end
 
 ---@param numbers number[]

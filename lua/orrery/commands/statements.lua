@@ -59,7 +59,9 @@ end
 local function read_arguments(deck, statement, names, order, other)
   local given, seen = {}, {}
   for place, argument in ipairs(statement.arguments) do
-    local function refuse(format, ...) deck:fault(argument.line, argument.column, "%s: " .. format, statement.name, ...) end
+    local function refuse(format, ...)
+      deck:fault(argument.line, argument.column, "%s: " .. format, statement.name, ...)
+    end
     local key, value = argument.key or (order or {})[place], argument.value
     if not key or not argument.key and place > 1 and statement.arguments[place - 1].key then
       refuse("argument %d needs its keyword", place)

@@ -45,7 +45,7 @@ function states.set(run, name, value)
     )
   end
   local numbers = values.copy(held.NUMBERS)
-  numbers[k] = value
+  numbers[assert(k)] = value
   commands.apply(run, tree.id, { NUMBERS = numbers })
 end
 

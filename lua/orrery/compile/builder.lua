@@ -123,8 +123,8 @@ function Builder:force(entry) self:put("force", entry) end
 ---@param ... string
 ---@return integer[]
 function Builder:signals(...)
-  local signals = { ... }
-  for i, key in ipairs(signals) do
+  local signals = {}
+  for i, key in ipairs { ... } do
     signals[i] = self.instance.inputs[key].signal
   end
   return signals

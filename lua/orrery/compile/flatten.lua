@@ -15,7 +15,14 @@ local flatten = {}
 ---@field prefix string its path and a dot, or nothing for the top one
 ---@field model orrery.Model
 ---@field parent orrery.Scope?
----@field elements table
+---@field elements table?
+
+---@class orrery.GivenInput
+---@field spec orrery.Input
+---@field value any
+---@field where string?
+---@field scope orrery.Scope whose names it reads
+---@field signal integer?
 
 --- A component within a simulation. Later changes to the model do not reach it.
 ---@class orrery.Instance
@@ -26,7 +33,7 @@ local flatten = {}
 ---@field scope orrery.Scope
 ---@field given table
 ---@field p orrery.Parameters
----@field inputs table<string, { spec: orrery.Input, value: any, where: string?, scope: orrery.Scope, signal: integer? }>
+---@field inputs table<string, orrery.GivenInput>
 ---@field owner integer its label in the core
 ---@field ports table<string|integer, integer>
 ---@field edge integer? the last of each kind that it has added

@@ -12,8 +12,8 @@ local GROUND = 1
 ---@return integer? freedoms less one for an offset; nil if it cannot be in the tree
 local function cost_of(description, edge)
   if edge.kind ~= "joint" then return edge.kind == "offset" and -1 or nil end
-  local nodes, ports = description.nodes, description.ports
-  if nodes[ports[edge.to].node].is_point or nodes[ports[edge.from].node].is_point then
+  local function is_point(port) return description.nodes[description.ports[port].node].is_point end
+  if is_point(edge.to) or is_point(edge.from) then
     if edge.axis_count == 1 then return nil end
     edge.axis_count = 3
   end

@@ -155,5 +155,7 @@ define("PlaneForceField", {
       numbers = values.append(geometry.unit(p.normal), { p.d, p.stiffness, p.damping }),
     }
   end,
-  drawing = function(_, instance) return { plane = { normal = geometry.unit(instance.p.normal), d = instance.p.d } } end,
+  drawing = function(_, instance)
+    return { plane = { normal = geometry.unit(instance.p.normal), d = instance.p.d } }
+  end,
 })

@@ -8,7 +8,11 @@ local X, Y, Z = table.unpack(shared.AXES)
 local UNITS = { slide = "m", hinge = "rad" }
 
 --- One freedom: its kind, the names of its coordinate and rate, and what it measures.
----@alias orrery.Freedom { [1]: "slide"|"hinge", [2]: string, [3]: string, doc: string }
+---@class orrery.Freedom
+---@field [1] "hinge"|"slide"
+---@field [2] string its coordinate
+---@field [3] string its rate
+---@field doc string
 
 ---@param name string
 ---@param definition orrery.Kind
@@ -34,14 +38,14 @@ local function define_with_axes(name, freedoms, definition)
       { u .. "_start", unit = unit .. "/s", default = 0.0, doc = "Held if given" },
       { q .. "_guess", unit = unit, default = 0.0, doc = "Where assembly starts from" },
     })
-    freedom.q_start, freedom.u_start, freedom.guess = q .. "_start", u .. "_start", q .. "_guess"
   end
   definition.variables = values.append(variables, definition.variables or {})
   function definition.holds(_, hold, given)
     for i, freedom in ipairs(freedoms) do
-      hold:joint("coordinate", i, freedom.guess, given[freedom.guess])
-      hold:joint("coordinate", i, freedom.q_start, given[freedom.q_start])
-      hold:joint("rate", i, freedom.u_start, given[freedom.u_start])
+      local q_start, u_start, guess = freedom[2] .. "_start", freedom[3] .. "_start", freedom[2] .. "_guess"
+      hold:joint("coordinate", i, guess, given[guess])
+      hold:joint("coordinate", i, q_start, given[q_start])
+      hold:joint("rate", i, u_start, given[u_start])
     end
   end
   define(name, definition)
@@ -213,7 +217,9 @@ define("FreeMotion", {
     { "v_rel", code = "joint.u", shape = { 3 }, unit = "m/s", recorded = true, doc = "Its time derivative" },
     ball_rate(4),
   },
-  describe = function(_, add) add_joint(add, add:axis("slide", X), add:axis("slide", Y), add:axis("slide", Z), BALL) end,
+  describe = function(_, add)
+    add_joint(add, add:axis("slide", X), add:axis("slide", Y), add:axis("slide", Z), BALL)
+  end,
   holds = function(_, hold, given)
     hold:joint("coordinate", 1, "r_guess", given.r_guess)
     hold:joint("coordinate", 1, "r_start", given.r_start)

@@ -164,7 +164,7 @@ local VECTORS = "number[][]|number[]"
 local definition = {
   group = "Point sets",
   summary = "A set of points or rigid bodies, numbered from 0.",
-  doc = "point[i] is a frame, and has the variables of one point. In a simulation, position and velocity are the state.",
+  doc = "point[i] is a frame, with the variables of one point. In a simulation, position and velocity are the state.",
   parameters = {
     {
       "template",

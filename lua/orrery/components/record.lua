@@ -38,7 +38,7 @@ return component.define(
   "Record",
   sampled.definition({
     summary = "A Table of time that is read from a measured file.",
-    doc = "It reads delimited text, PEER .AT2 and bare values. Times are never shifted, and no offset is removed unasked.",
+    doc = "It reads delimited text, PEER .AT2 and bare values. Times are never shifted, nor offsets removed.",
     parameters = {
       { "file", type = "string", required = true, is_file = true, doc = "From the folder of the script" },
       {

@@ -28,7 +28,9 @@ local function zero() return 0 end
 ---@param node orrery.Node
 ---@return fun(k: integer): orrery.Definition|number
 function arrays.of_list(run, node)
-  return function(k) return definitions.of_tree(definitions.leaf(run, lookup.scalar(node.name, "array", node.index, k))) end
+  return function(k)
+    return definitions.of_tree(definitions.leaf(run, lookup.scalar(node.name, "array", node.index, k)))
+  end
 end
 
 ---@param run orrery.Run

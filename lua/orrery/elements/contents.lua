@@ -108,7 +108,9 @@ end
 ---@param refuse orrery.Refusal
 local function merge_list(new, key, list, size, refuse)
   if not list then return refuse("TYPE %s needs %s%s", new.TYPE, key, new.TYPE == "U" and " or a routine" or "") end
-  if #list > limits.array_size then refuse("it has %d %s, and the limit is %d", #list, key, limits.array_size) end
+  if #list > limits.array_size then
+    refuse("it has %d %s, past the limit of %d (array_size)", #list, key, limits.array_size)
+  end
   if size and size ~= #list then refuse("its size is given as %d, but it has %d %s", size, #list, key) end
   new[key], new.SIZE = list, #list
 end

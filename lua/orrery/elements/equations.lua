@@ -122,7 +122,9 @@ function LAWS.GSE(run, equation, refuse)
     graph.install(run, node, require("orrery.elements.routines").of_equation(run, width, given[keyword], x, u))
     return arrays.of_list(run, node)
   end
-  local function build(x, u) return list("DERIVATIVES", states, x, u), given.OUTPUTS and list("OUTPUTS", outputs, x, u) end
+  local function build(x, u)
+    return list("DERIVATIVES", states, x, u), given.OUTPUTS and list("OUTPUTS", outputs, x, u)
+  end
   return { states = states, outputs = outputs, build = build }
 end
 

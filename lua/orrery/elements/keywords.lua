@@ -31,7 +31,7 @@ keywords.ID = {
 keywords.SIZE = {
   convert = function(value)
     if type(value) == "number" and value > limits.array_size then
-      return nil, ("must be at most %d, the limit, not %s"):format(limits.array_size, errors.show(value))
+      return nil, ("must be at most %d, the limit (array_size), not %s"):format(limits.array_size, errors.show(value))
     end
     return values.check({ type = "integer", min = 0 }, value)
   end,
@@ -67,7 +67,7 @@ function keywords.read(given, specs, refuse)
     end
     local value, why = values.check(specs[keyword], given[key])
     if value == nil then refuse("%s %s", key, why) end
-    read[keyword] = value
+    read[assert(keyword)] = value
   end
   return read
 end

@@ -109,6 +109,7 @@ function lookup.target(run, scope, accessor, id, k)
   local element, why = lookup.element(run, scope, KIND_OF[accessor], id)
   if accessor ~= "ARYVAL" then return element, why end
   if not element then return nil, ("%s, so there is no element %s of it"):format(why, errors.show(k)) end
+  ---@cast element orrery.Array
   local index, outside = lookup.index(element.title, element.contents.SIZE or 0, k)
   return index and element, outside, index
 end

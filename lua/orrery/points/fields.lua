@@ -31,7 +31,7 @@ end
 function fields.attach(instance, target)
   local sets = require "orrery.points.sets"
   instance.target = target
-    or instance.run.instance_of(component.record(instance.p.mstate))
+    or instance.run.instance_of(assert(component.record(instance.p.mstate)))
     or errors.raise(
       instance.where,
       "the mstate of %s is not a part of this model; add it with m.name = ...",

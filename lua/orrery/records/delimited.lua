@@ -177,7 +177,7 @@ end
 local function looks_like_time(firsts)
   for i = 3, #firsts do
     local step, last_step = firsts[i] - firsts[i - 1], firsts[i - 1] - firsts[i - 2]
-    if not (math.abs(step - last_step) < 0.1 * step) then return false end
+    if math.abs(step - last_step) >= 0.1 * step then return false end
   end
   return #firsts >= 5
 end
@@ -190,8 +190,8 @@ local function read_bare(file, found)
   each_row(file, found, function(row, count, line)
     for i = 1, count do
       -- Fixed-width fields run together where a sign fills one.
-      local is_joined = row[i]:find "%d[+-]"
-      for _, cell in ipairs(is_joined and cells.of(row[i]:gsub("(%d)([+-]%d*%.)", "%1 %2"), cells.BLANKS) or { row[i] }) do
+      local parted = row[i]:find "%d[+-]" and row[i]:gsub("(%d)([+-]%d*%.)", "%1 %2")
+      for _, cell in ipairs(parted and cells.of(parted, cells.BLANKS) or { row[i] }) do
         n = n + 1
         numbers[n] = file:number(cell, line, "a value")
       end

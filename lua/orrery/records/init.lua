@@ -34,17 +34,14 @@ local UNKNOWN = "%s gives the unit %s, which orrery does not know, so nothing is
 ---@return string? warning
 local function conversion(reading, p)
   local unit = p.unit or reading.unit
-  if unit and units.acceleration(unit) then return units.acceleration(unit), "m/s^2" end
+  local factor = unit and units.acceleration(unit)
+  if factor then return factor, "m/s^2" end
   if unit and units.is_plain_si(unit) then return 1, unit end
   if unit then return 1, nil, UNKNOWN:format(p.path, errors.show(unit), "unit or scale") end
   for inside in (reading.preamble or ""):gmatch "[(%[]([^\n()%[%]]+)[)%]]" do
     if (units.acceleration(inside) or 1) ~= 1 and p.scale == 1 then
-      return 1,
-        nil,
-        ("%s mentions %s, but not in the header of this column, so nothing is converted; give unit if it applies"):format(
-          p.path,
-          errors.show(inside)
-        )
+      local advice = "but not in the header of this column, so nothing is converted; give unit if it applies"
+      return 1, nil, ("%s mentions %s, %s"):format(p.path, errors.show(inside), advice)
     end
   end
   return 1
@@ -97,6 +94,7 @@ function records.parse(text, p)
   local done, result = pcall(measure, source.new(p.path, text, p.decimal), p)
   if done then return result end
   if type(result) ~= "table" then error(result, 0) end
+  ---@cast result any
   return nil, result.why
 end
 

@@ -17,6 +17,7 @@ Source.__index = Source
 ---@param line integer?
 ---@param format string
 ---@param ... any
+---@return any never
 function Source:fault(line, format, ...)
   error({ why = ("%s%s: %s"):format(self.path, line and ":" .. line or "", format:format(...)) }, 0)
 end

@@ -79,6 +79,7 @@ function units.in_header(header)
   end
   if last then return last end
   for position in header:sub(1, 200):gmatch "[_/ ]()" do
+    ---@cast position any
     local ending = header:sub(position)
     local is_rate = header:sub(position - 1, position - 1) == "/" and header:sub(1, position - 1):find "[_ ]%a+/$"
     if units.acceleration(ending) or units.time(ending) and not is_rate then return ending end

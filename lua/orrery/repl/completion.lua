@@ -107,7 +107,8 @@ end
 function completion.complete(line, globals)
   local blanked = line:gsub('"[^"]*"', function(text) return (" "):rep(#text) end)
   local quote = blanked:gsub("'[^']*'", function(text) return (" "):rep(#text) end):find "[\"']"
-  local word, matches, typed = line:match "[%a_][%w_.:]*$", nil, nil
+  local word = line:match "[%a_][%w_.:]*$"
+  local matches, typed
   if quote then
     typed = line:sub(quote + 1)
     matches =

@@ -52,6 +52,7 @@ function reader.parse(text, first_line, globals)
   if form then return not deck_is_open(text, form) and text or nil end
   local chunk, why = compile(text, first_line, globals)
   if chunk then return chunk end
+  ---@cast why string
   local _, as_expression = load("return " .. text)
   local is_bare = text:find "^%s*[%w_.]+%s*$"
   if not is_bare and (why:find "<eof>$" or (as_expression or ""):find "<eof>$") then return nil end

@@ -40,7 +40,7 @@ end
 --- Makes a simulation, its model and its results the globals.
 ---@param run orrery.Run
 function Session:adopt(run)
-  self.globals.m, self.globals.sim, self.globals.r = run.model.public, run.sim, run.sim:results()
+  self.globals.m, self.globals.sim, self.globals.r = run.model.face, run.sim, run.sim:results()
 end
 
 --- Runs the script. If its model does not start, that is still `m`, to be looked at and mended.

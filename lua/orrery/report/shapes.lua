@@ -112,7 +112,7 @@ local function add_arrows(sketch, drawing)
   for k = 1, #drawing.arrows do
     local point = drawing.indices[k]
     local r = set and set.r + point * set.stride
-      or sketch:record(names.of_reference(sketch.run, drawing.frames[point + 1].r_0))
+      or sketch:record(assert(names.of_reference(sketch.run, drawing.frames[point + 1].r_0)))
     sketch:add("arrow", { r = r, span = drawing.arrows[k], template = set and set.template, color = drawing.color })
   end
 end

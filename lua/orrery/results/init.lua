@@ -178,7 +178,7 @@ local WRITERS = { csv = "orrery.results.csv", mat = "orrery.results.mat", html =
 function METHODS.save(taken, path)
   local writer = type(path) == "string" and WRITERS[path:lower():match "%.(%w+)$"]
   if not writer then
-    errors.fail("save takes a file name that ends in .csv, .mat or .html, not %s", errors.show(path))
+    return errors.fail("save takes a file name that ends in .csv, .mat or .html, not %s", errors.show(path))
   end
   require("orrery.files").write(
     paths.resolve(path),

@@ -132,9 +132,14 @@ local function visit(survey, node)
   local facts, path = survey.facts[node], survey.path
   if facts then return facts.degree and facts or refuse_cycle(path, node) end
   if #path == limits.signal_chain then
-    errors.raise(node.where, "%s is read through more than %d others, the limit", node.name, limits.signal_chain)
+    errors.raise(
+      node.where,
+      "%s is read through more than %d others, the limit (signal_chain)",
+      node.name,
+      limits.signal_chain
+    )
   end
-  facts = { stage = definition.stage or graph.TIME, switches = {} }
+  facts = { degree = OTHER, stage = definition.stage or graph.TIME, switches = {} }
   survey.facts[node], path[#path + 1] = facts, node
   for _, index in ipairs(definition.reads) do
     local source = survey.run.signals.node_at[index]

@@ -12,6 +12,8 @@ graph.ANY_STAGE = module.stages[module.codes["port.f"]]
 
 ---@class orrery.Node
 ---@field name string
+---@field text string? of the expression that an observer holds
+---@field compiled table? the cache that lists it under that text
 ---@field where string?
 ---@field limit integer
 ---@field derivatives integer? how many a driver needs of it

@@ -34,11 +34,14 @@ local WORD = "[A-Za-z_][A-Za-z0-9_]*"
 ---@param text string
 ---@param position integer in bytes
 ---@return string
-function parser.locate(text, position) return ("has an error at column %d of %s"):format(position, errors.show(text)) end
+function parser.locate(text, position)
+  return ("has an error at column %d of %s"):format(position, errors.show(text))
+end
 
 local function stop(position, format, ...) error({ position = position, why = format:format(...) }, 0) end
 
 ---@param reader orrery.Reader
+---@return any never
 local function expected(reader, what)
   local text, at = reader.text, reader.at
   local found = text:match("^[A-Za-z0-9_.]+", at) or text:match("^.[\x80-\xBF]*", at)
@@ -165,9 +168,9 @@ end
 local function factor(reader)
   reader.depth, reader.terms = reader.depth + 1, reader.terms + 1
   if reader.depth > limits.expression_depth then
-    stop(reader.at, "it is nested more than %d deep, the limit", limits.expression_depth)
+    stop(reader.at, "it is nested more than %d deep, the limit (expression_depth)", limits.expression_depth)
   elseif reader.terms > limits.expression_terms then
-    stop(reader.at, "it has more than %d terms, the limit", limits.expression_terms)
+    stop(reader.at, "it has more than %d terms, the limit (expression_terms)", limits.expression_terms)
   end
   local sign = take(reader, "^[+-]")
   local tree = sign and factor(reader) or primary(reader)
@@ -213,6 +216,7 @@ function parser.parse(text)
   local parsed, result = pcall(whole, text)
   if parsed then return result end
   if type(result) ~= "table" then error(result, 0) end
+  ---@cast result any
   return nil, parser.locate(text, result.position) .. ": " .. result.why
 end
 

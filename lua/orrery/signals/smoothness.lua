@@ -43,7 +43,7 @@ local function check_samples(driver, samples, name)
   if CONTINUITY[samples.interpolation] < driver.derivatives then
     refuse(driver, '%s has interpolation = "%s"; use "cubic" or "akima"', name, samples.interpolation)
   end
-  local x = samples.time or samples.x
+  local x = assert(samples.time or samples.x)
   for i = 2, #x do
     if x[i] == x[i - 1] then refuse(driver, "%s jumps at %s", name, errors.show(x[i])) end
   end

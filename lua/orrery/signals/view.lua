@@ -12,7 +12,9 @@ local view = {}
 local function read_list(core, quantity)
   return names.nest(
     quantity.shape,
-    function(offset) return core:read_named(quantity.code, quantity.index, quantity.element + offset, quantity.label) end
+    function(offset)
+      return core:read_named(quantity.code, quantity.index, quantity.element + offset, quantity.label)
+    end
   )
 end
 
@@ -37,7 +39,10 @@ local function methods_of(run, scope, s)
   local known, compiled = {}, observers.compiled(run, scope)
   local methods = {}
 
-  local function misuse(method) errors.fail("call it with a colon, as s:%s(...)", method) end
+  local function misuse(method)
+    run:check_open(method)
+    errors.fail("call it with a colon, as s:%s(...)", method)
+  end
 
   local function learn(name)
     if type(name) ~= "string" then errors.fail("s:get takes a name or an expression, not %s", errors.show(name)) end
@@ -48,7 +53,7 @@ local function methods_of(run, scope, s)
   end
 
   function methods.get(self, name)
-    if self ~= s then misuse "get" end
+    if self ~= s or run.closed then misuse "get" end
     local quantity = known[name] or compiled[name] or learn(name)
     if quantity.shape[1] then return read_list(core, quantity) end
     return read(core, quantity.code, quantity.index, quantity.element, quantity.label)
@@ -57,7 +62,7 @@ local function methods_of(run, scope, s)
   for _, accessor in ipairs { "ARYVAL", "VARVAL", "DIF" } do
     local found, resizes = {}, nil -- an index is checked again once an array has changed its size
     methods[accessor] = function(self, id, k)
-      if self ~= s then misuse(accessor) end
+      if self ~= s or run.closed then misuse(accessor) end
       if resizes ~= run.signals.resizes then
         found, resizes = {}, run.signals.resizes
       end

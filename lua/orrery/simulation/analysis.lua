@@ -16,7 +16,7 @@ end
 --- A gauge names a displacement, and reads the velocity that goes with it.
 ---@param gauges table[]
 ---@param name string
----@param rate orrery.Quantity
+---@param rate orrery.Address
 local function add_gauges(gauges, name, rate)
   for k = 1, rate.shape[1] or 1 do
     gauges[#gauges + 1] = {

@@ -22,7 +22,7 @@ local function name_of(run, name, command)
 end
 
 ---@param run orrery.Run
----@param quantity orrery.Quantity
+---@param quantity orrery.Address
 ---@return any
 function changes.read(run, quantity)
   local core, code, index, first = run.core, quantity.code, quantity.index, quantity.element

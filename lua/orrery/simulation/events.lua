@@ -13,7 +13,7 @@ local events = { methods = {} }
 ---@class orrery.Callback
 ---@field call function
 ---@field where string?
----@field order integer
+---@field order integer?
 ---@field first number? the first time of a timer
 ---@field time number? its next
 ---@field period number?

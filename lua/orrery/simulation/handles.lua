@@ -1,4 +1,4 @@
--- `sim:component(name)`: a live handle, which reads and assigns as `sim:get` and `sim:set` do and has its kind's methods.
+-- `sim:component(name)`: a live handle, which reads and assigns as `sim:get` and `sim:set` do, and has methods.
 local errors = require "orrery.errors"
 local names = require "orrery.simulation.names"
 
@@ -35,7 +35,9 @@ function handles.of(run, name)
   end
   return setmetatable({}, {
     __name = "handle",
-    __index = function(handle, key) return methods[key] and bind(instance, key, handle) or run.sim:get(path_of(key)) end,
+    __index = function(handle, key)
+      return methods[key] and bind(instance, key, handle) or run.sim:get(path_of(key))
+    end,
     __newindex = function(_, key, value) run.sim:set(path_of(key), value) end,
     __tostring = function() return require("orrery.display").component(instance) end,
   })

@@ -12,9 +12,8 @@ function heap.push(list, entry)
   list[place] = entry
 end
 
----@generic T: { time: number }
----@param list T[] not empty
----@return T
+---@param list { time: number }[] not empty
+---@return any
 function heap.pop(list)
   local first, last = list[1], table.remove(list)
   local count, place = #list, 1

@@ -9,13 +9,15 @@ local values = require "orrery.values"
 local names = {}
 
 --- Numbers that the core can read: consecutive elements, row by row.
----@class orrery.Quantity
----@field name string
----@field unit string
----@field shape integer[] empty for one number
+---@class orrery.Address
 ---@field code integer
 ---@field index integer
----@field element integer
+---@field element integer the first, from 1
+---@field shape integer[] empty for one number
+
+---@class orrery.Quantity: orrery.Address
+---@field name string
+---@field unit string
 ---@field label integer?
 
 local SCALAR = {}
@@ -82,14 +84,15 @@ end
 
 --- The shape of a number, a list of them or a list of equal lists; nil for anything else.
 ---@param value any
+---@param depth integer?
 ---@return integer[]? shape
 ---@return number[] numbers
-function names.flatten(value)
+function names.flatten(value, depth)
   if type(value) == "number" then return SCALAR, { value } end
-  if not values.is_list(value) or #value == 0 then return nil, {} end
+  if not values.is_list(value) or #value == 0 or depth == values.DEEPEST then return nil, {} end
   local inner, numbers = nil, {}
   for _, entry in ipairs(value) do
-    local shape, more = names.flatten(entry)
+    local shape, more = names.flatten(entry, (depth or 0) + 1)
     if not shape or inner and not values.equal(shape, inner) then return nil, {} end
     inner = shape
     values.append(numbers, more)
@@ -220,7 +223,8 @@ function names.find(run, name, scope)
   local instance, key, indices = names.split(run, name, scope)
   if not instance then return nil, name:find "^[%w_.%[%] ]+$" and names.unknown(run, name, scope) or nil end
   local quantity, why = of_key(instance, key)
-  for _, index in ipairs(quantity and indices or {}) do
+  if not quantity then return nil, why end
+  for _, index in ipairs(indices) do
     local length, shape = quantity.shape[1], { table.unpack(quantity.shape, 2) }
     if index < 1 or index > (length or 0) then
       return nil,

@@ -72,6 +72,7 @@ local OPTIONS = {
   { "restart_array_id", of = "simulate", type = "integer", min = 1 },
 }
 
+---@type table<string, orrery.Option>
 options.spec = require("orrery.definition").by_name(OPTIONS)
 
 local MISPLACED = {
@@ -108,8 +109,9 @@ function options.read(given, call, where)
     if value == nil then errors.raise(where, "%s %s", key, why) end
     read[key] = value
   end
-  if read.outputs or read.measures then
-    read.where = { outputs = read.outputs and errors.where(), measures = errors.where() }
+  if call ~= "simulate" then -- these are used later, when another line is running, or none
+    local here = errors.where()
+    read.where = setmetatable({}, { __index = function() return here end })
   end
   return read
 end
@@ -137,7 +139,7 @@ function options.for_start(merged)
     complete[spec[1]] = complete[spec[1]] or spec.default
   end
   if options.FIXED_STEP[complete.method] and not complete.step then
-    errors.fail('method = "%s" takes fixed steps, so it needs the option step', complete.method)
+    errors.raise(complete.where.method, 'method = "%s" takes fixed steps, so it needs the option step', complete.method)
   end
   return complete
 end

@@ -88,7 +88,7 @@ end
 ---@param run orrery.Run
 ---@return boolean
 function schedules.has_prints_to_come(run)
-  local times = run.timetable.PRINT.times
+  local times = assert(run.timetable.PRINT.times)
   return times[1] ~= nil and is_before(run.core:time(), times[#times])
 end
 
@@ -99,7 +99,7 @@ end
 function schedules.pass_restarts(run, now)
   schedules.refresh(run)
   local timetable = run.timetable
-  local times, place = timetable.RESTART.times, timetable.next_restart
+  local times, place = assert(timetable.RESTART.times), timetable.next_restart
   if times[place] and not is_before(now, times[place]) then
     table.insert(timetable.reached, times[place])
     run.core:changed()

@@ -27,6 +27,16 @@ end
 
 local DEFAULT_ROWS = 500
 
+--- The line to blame for an option: that of the experiment if it came from there, else that of the call.
+---@param run orrery.Run
+---@param given table
+---@param key string
+---@param where string?
+---@return string?
+local function place_of(run, given, key, where)
+  return given.where[key] or where or errors.where() or run.model.where
+end
+
 --- An animation of one span keeps about this many frames, or fewer of a large model.
 local MOST_FRAMES, MOST_FRAME_NUMBERS = 2000, 2000000
 
@@ -57,17 +67,21 @@ function stepping.open(run)
   stepping.begin(run)
 end
 
+---@param run orrery.Run
 ---@param given table
 ---@param now number
 ---@param where string?
 ---@return number
-local function end_of(given, now, where)
+local function end_of(run, given, now, where)
   local to = given.end_time or given.duration and module.time_after(now, given.duration)
   if not to then
-    errors.raise(where, "simulate needs end_time or duration, here or in the model's experiment")
+    errors.raise(
+      place_of(run, given, "end_time", where),
+      "simulate needs end_time or duration, here or in the model's experiment"
+    )
   elseif is_before(to, now) then
     errors.raise(
-      where,
+      place_of(run, given, "end_time", where),
       "end_time = %s is before the present time, %s; give a later one, or a duration, or use sim:reset()",
       errors.show(to),
       errors.show(now)
@@ -87,11 +101,12 @@ end
 local function interval_of(run, given, length, where)
   if not (given.print_interval or given.num_step) and schedules.has_prints_to_come(run) then return 0 end
   local rows = given.print_interval and length / given.print_interval or given.num_step or DEFAULT_ROWS
-  if (rows + run.rows:count()) * #run.outputs.columns.names > limits.recorded_numbers then
+  if (rows + 0.0 + run.rows:count()) * #run.outputs.columns.names > limits.recorded_numbers then
+    local key = given.print_interval and "print_interval" or "num_step"
     errors.raise(
-      where,
+      place_of(run, given, key, where),
       "%s asks for %s rows of %d, past the limit of %d numbers (recorded_numbers)",
-      given.print_interval and "print_interval" or "num_step",
+      key,
       errors.show(rows // 1),
       #run.outputs.columns.names,
       limits.recorded_numbers
@@ -108,7 +123,7 @@ local function check_steps(run, length, where)
   local key, limit = is_fixed and "step" or "h_max", is_fixed and "fixed_steps" or "controlled_steps"
   if length / (run.options[key] or math.huge) > limits[limit] then
     errors.raise(
-      where,
+      place_of(run, run.options, key, where),
       "%s = %s would pass the limit of %d steps in one simulate (%s)",
       key,
       errors.show(run.options[key]),
@@ -143,7 +158,7 @@ function stepping.simulate(run, given, where)
   end
   given = options.merge(run.experiment, options.read(given, "simulate", where))
   local now, rows = run.core:time(), run.rows:count()
-  local to = end_of(given, now, where)
+  local to = end_of(run, given, now, where)
   schedules.pick(run, given, where)
   local interval = interval_of(run, given, to - now, where)
   check_steps(run, to - now, where)

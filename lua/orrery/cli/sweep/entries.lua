@@ -13,8 +13,9 @@ local HEADER_SIZE = HEADER:packsize()
 local function encode(value)
   if type(value) == "string" then return ("<c1s4"):pack("s", value) end
   if type(value) == "boolean" then return value and "t" or "f" end
-  if math.type(value) == "integer" then return ("<c1j"):pack("i", value) end
-  if type(value) == "number" then return ("<c1n"):pack("n", value) end
+  if type(value) == "number" then
+    return math.type(value) == "integer" and ("<c1j"):pack("i", value) or ("<c1n"):pack("n", value)
+  end
   local parts = {}
   for i, key in ipairs(errors.sorted_keys(value)) do
     parts[i] = encode(key) .. encode(value[key])

@@ -108,7 +108,7 @@ function grid.parse(assignments)
   if count > limits.sweep_runs then
     errors.fail("a sweep of %.15g runs is past the limit of %d (sweep_runs)", count, limits.sweep_runs)
   end
-  self.count = math.tointeger(count)
+  self.count = math.floor(count)
   return self
 end
 

@@ -49,16 +49,18 @@ end
 
 function Journal:create_file()
   lfs.mkdir(self.folder)
-  local attempt, created, why = 0, false, nil
-  while not created do
-    attempt = attempt + 1
+  for attempt = 1, math.maxinteger do
     self.name = ("%s-%d-%d.runs"):format(self.key, self.task.rank, attempt)
-    created, why = core.create_draft(self.folder .. "/" .. self.name, "")
+    local created, why = core.create_draft(self.folder .. "/" .. self.name, "")
     self:check(created, why)
+    if created then
+      created:close()
+      break
+    end
   end
-  created:close()
-  self.file, why = io.open(self.folder .. "/" .. self.name, "a+b")
-  self:check(self.file, why)
+  local file, why = io.open(self.folder .. "/" .. self.name, "a+b")
+  self:check(file, why)
+  self.file = assert(file)
   os.remove(self:mark(self.task.rank))
 end
 

@@ -53,8 +53,8 @@ local function array_place()
   if not place or place < 0 or place >= count or whole_number("SLURM_ARRAY_TASK_MAX", last) ~= last then
     console.wrong_usage "a job array's indices must be evenly spaced, as in --array=0-15"
   end
-  return place, --[[@as integer]]
-    count
+  ---@cast place integer
+  return place, count
 end
 
 ---@return orrery.Task

@@ -90,7 +90,7 @@ end
 ---@return { kind: string?, measures: string[]?, modules: string[], sources: table, failure: string?, final: boolean? }
 function trial.probe(sweep, index)
   warnings.on_warning(function() end)
-  _G.print = function() end
+  _G.print = function() end ---@diagnostic disable-line: duplicate-set-field
   math.randomseed(index)
   local answer = { modules = {}, sources = sources.record() }
   local ok, result, kind = pcall(experiment.load, sweep.options.script, sweep.grid:at(index), sweep.text)
@@ -99,6 +99,7 @@ function trial.probe(sweep, index)
   elseif kind == "nothing" then
     answer.failure, answer.final = sweep.options.script .. ": the script returns no model to sweep", true
   else
+    ---@cast kind "model"|"simulation"
     sweep.kind, answer.kind = kind, kind
     answer.measures, answer.failure = try_start(sweep, index, sweep.measures[1] and sweep.measures or nil)
     answer.final = not answer.measures and try_start(sweep, index, {}) ~= nil
