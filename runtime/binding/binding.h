@@ -84,4 +84,6 @@ void orr_open_os(lua_State *L);
 
 __attribute__((visibility("default"))) int luaopen_orrery_core(lua_State *L);
 
+int orr_plain_rows(lua_State *L);
+
 #endif

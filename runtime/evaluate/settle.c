@@ -94,6 +94,12 @@ static orr_status evaluate_once(orr_system *system) {
 
 orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *holds, int count) {
     const orr_mechanism *m = system->mechanism;
+    if (how == ORR_SETTLE_NUMBERS && !m->has_kinematic_drives) {
+        /* Nothing can have moved, so a deck of many such commands costs no more than its length. */
+        orr_visit(system, system->time, system->state);
+        return ORR_OK;
+    }
+    how = how == ORR_SETTLE_NUMBERS ? ORR_SETTLE_ONWARD : how;
     list_active_forces(system);
     save_mechanism(system, m->saved);
     orr_status status = assemble(system, how, holds, count);

@@ -8,6 +8,7 @@ typedef enum {
     ORR_SETTLE_START,     /* everything from its start values */
     ORR_SETTLE_MECHANISM, /* the mechanism from its start values */
     ORR_SETTLE_ONWARD,    /* from the present state, moved as little as the holds and loops allow */
+    ORR_SETTLE_NUMBERS,   /* as onward, when only numbers that signals read have changed */
     ORR_SETTLE_IN_PLACE   /* after a command has been undone: the state stays as it is, bit for bit */
 } orr_settling;
 

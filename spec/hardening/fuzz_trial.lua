@@ -132,15 +132,34 @@ describe("mutated", function()
   }, deck)
 
   local path = shell.folder() .. "/record.csv"
-  fuzz("records", {
+  local RECORDS = {
     'Test 7\n# rig\n"time [ms]","acc (g)"\n0,0.5\n20,-0.25\n40,1e-1\n',
     "Zeit;a [cm/s²];b\r\n0;0,5;1\r\n0,02;−0,25;2\r\n",
     "PEER\nevent\nACCELERATION IN UNITS OF G\nNPTS=    4, DT=   .0200 SEC\n .5E+00 -.25E+00-.1E+01\n 2\n",
     "0.5 -0.25 1\n2\t3\n",
-  }, function(text)
+    "t\ta\n0\t1.5\n1\t2.5\n2\t3\n3\t4\n",
+    '0 , "1.5"\n1 , "2.5"\n2 , 3,\n3 , 4 # four\n',
+  }
+
+  fuzz("records", RECORDS, function(text)
     local choice = math.random(4)
     local record =
       o.Record { file = shell.write(path, text), dt = choice == 1 and 0.1 or nil, column = choice == 2 and 2 or nil }
     models.slider({ f = record }):start():close()
+  end)
+
+  it("records read the same with and without their fast path", function()
+    local core, records = require "orrery.core", require "orrery.records"
+    local plain_rows = core.plain_rows
+    finally(function() core.plain_rows = plain_rows end)
+    math.randomseed(SEED)
+    for round = 1, 4 * ROUNDS do
+      local text, p = mutant(RECORDS):gsub("[\r\0]", ""), { path = "a.csv", scale = 1 }
+      p.dt, p.column = round % 4 == 1 and 0.1 or nil, round % 4 == 2 and 2 or nil
+      core.plain_rows = function(_, position) return position, 0 end
+      local slow = { text, records.parse(text, p) }
+      core.plain_rows = plain_rows
+      assert.same(slow, { text, records.parse(text, p) })
+    end
   end)
 end)

@@ -114,7 +114,7 @@ local function refill(run, array, filling, where)
     if put ~= filling then return end
     if seeds and not run.advanced then seed(run, array) end
     arrays.prime(run, array)
-  end, filling, old)
+  end, filling, old, filling.contents.TYPE == "IC" and old.contents.TYPE == "IC")
   if seeds and run.advanced then
     run:warn(
       where,

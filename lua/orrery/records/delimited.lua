@@ -1,5 +1,6 @@
 -- Reads delimited text: a table of columns, or bare values with a time step.
 local cells = require "orrery.records.cells"
+local core = require "orrery.core"
 local errors = require "orrery.errors"
 local layout = require "orrery.records.layout"
 local source = require "orrery.records.source"
@@ -11,9 +12,14 @@ local delimited = {}
 ---@param file orrery.Source
 ---@param found orrery.Layout
 ---@param take fun(row: string[], count: integer, number: integer)
-local function each_row(file, found, take)
-  local number, row, separator = found.line, {}, found.separator
-  for line, after in file.text:gmatch("([^\n]*)\n()", found.position) do
+---@param take_plain fun(position: integer): integer, integer takes plain lines at once, as `take` would
+local function each_row(file, found, take, take_plain)
+  local number, row, separator, after = found.line, {}, found.separator, found.position
+  while true do
+    local position, skipped = take_plain(after)
+    if position > #file.text then return end
+    local line = file.text:match("[^\n]*", position)
+    number, after = number + skipped, position + #line + 1
     if line:find "^[%d-]" or not source.is_idle(line) then
       local count = cells.split(cells.without_remark(line), separator, row)
       local is_footer = count ~= found.width
@@ -133,10 +139,13 @@ local function read_table(file, found, p)
     file:fault(found.line, "%s is its time; give dt, or another column", column_name(found, column))
   end
 
-  local times, numbers, n, last = time and {}, {}, 0, -math.huge
+  local times, numbers = time and {}, {}
   local most, is_strict = math.max(found.width, #(found.headers or {})), found.separator == cells.BLANKS
   local time_name, value_name =
     time and "the time in " .. column_name(found, time), "the value in " .. column_name(found, column)
+  local function take_plain(position)
+    return core.plain_rows(file.text, position, found.separator, file:mark(), numbers, found.width, column, times, time)
+  end
   each_row(file, found, function(row, count, line)
     if
       count > most and (is_strict or source.is_numeric(row[most + 1]))
@@ -144,8 +153,9 @@ local function read_table(file, found, p)
     then
       file:fault(line, "this row has %d cells where the others have %d; mend it or remove it", count, found.width)
     end
-    n = n + 1
+    local n = #numbers + 1
     if times then
+      local last = times[n - 1] or -math.huge
       local t = file:number(time <= count and row[time] or nil, line, time_name)
       if t < last then
         file:fault(
@@ -155,11 +165,11 @@ local function read_table(file, found, p)
           errors.show(t)
         )
       end
-      times[n], last = t, t
+      times[n] = t
     end
     numbers[n] = file:number(column <= count and row[column] or nil, line, value_name)
-  end)
-  if times and n > 1 and times[1] == last then
+  end, take_plain)
+  if times and #times > 1 and times[1] == times[#times] then
     file:fault(found.line, "%s never changes; give time_column, or dt if there is none", time_name)
   end
   local headers = found.headers or {}
@@ -170,6 +180,8 @@ local function read_table(file, found, p)
     time_unit = units.in_header(headers[time]),
   }
 end
+
+local LINES_TO_JUDGE = 1000
 
 --- Whether the first numbers of the lines rise by equal steps, as times do.
 ---@param firsts number[]
@@ -186,18 +198,21 @@ end
 ---@param found orrery.Layout
 ---@return orrery.Reading
 local function read_bare(file, found)
-  local numbers, n, firsts = {}, 0, {}
+  local numbers, firsts, may_hold_time = {}, {}, found.width > 1 and found.width <= 4
+  local function take_plain(position)
+    if may_hold_time and #firsts < LINES_TO_JUDGE then return position, 0 end
+    return core.plain_rows(file.text, position, found.separator, file:mark(), numbers)
+  end
   each_row(file, found, function(row, count, line)
     for i = 1, count do
       -- Fixed-width fields run together where a sign fills one.
       local parted = row[i]:find "%d[+-]" and row[i]:gsub("(%d)([+-]%d*%.)", "%1 %2")
       for _, cell in ipairs(parted and cells.of(parted, cells.BLANKS) or { row[i] }) do
-        n = n + 1
-        numbers[n] = file:number(cell, line, "a value")
+        numbers[#numbers + 1] = file:number(cell, line, "a value")
       end
     end
-    firsts[#firsts + 1] = found.width > 1 and found.width <= 4 and numbers[n - count + 1] or nil
-  end)
+    firsts[#firsts + 1] = may_hold_time and #firsts < LINES_TO_JUDGE and numbers[#numbers - count + 1] or nil
+  end, take_plain)
   if looks_like_time(firsts) then
     file:fault(found.line, "its first column looks like time; leave dt out, or choose the values with column")
   end

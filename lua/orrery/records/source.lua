@@ -82,6 +82,10 @@ function Source:number(cell, line, what)
   return number + 0.0
 end
 
+--- The decimal mark that more cells can have without telling anything new; empty if there is none yet.
+---@return string
+function Source:mark() return self.decimal or self.first_point and "." or self.comma_is_proven and "," or "" end
+
 --- After the last number: refuses commas that may not have been decimal marks.
 function Source:check_marks()
   local comma, point = self.first_comma, self.first_point
@@ -112,7 +116,9 @@ end
 ---@param decimal string?
 ---@return orrery.Source
 function source.new(path, text, decimal)
-  if text:find "[\xC2\xE2]" then text = text:gsub("\u{2212}", "-"):gsub("\u{A0}", " ") end
+  if text:find("\u{2212}", 1, true) or text:find("\u{A0}", 1, true) then
+    text = text:gsub("\u{2212}", "-"):gsub("\u{A0}", " ")
+  end
   return setmetatable({ path = path, text = text .. "\n", decimal = decimal }, Source)
 end
 

@@ -183,14 +183,15 @@ end
 ---@param put fun(value: T)
 ---@param new T
 ---@param old T
-function graph.change(run, put, new, old)
+---@param is_numbers boolean? as for `Run:change`
+function graph.change(run, put, new, old, is_numbers)
   run:change(function()
     put(new)
     graph.review(run)
   end, function()
     put(old)
     graph.review(run)
-  end)
+  end, is_numbers)
 end
 
 --- A command that gives a node another definition.

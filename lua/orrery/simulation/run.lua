@@ -76,14 +76,15 @@ end
 --- Carries out a command, after which the system is settled and the integrator restarts. A refused one changes nothing.
 ---@param apply fun(): string?, table[]? may return how to settle, and what to hold
 ---@param undo function
-function Run:change(apply, undo)
+---@param is_numbers boolean? whether it changes no more than the numbers of an array
+function Run:change(apply, undo, is_numbers)
   local core = self.core
   local done, why = pcall(function()
     local how, holds = apply()
     if not how and not self.advanced and core:follows_start() then
       how, holds = "mechanism", require("orrery.compile.holds").at_start(self)
     end
-    core:settle(how or "onward", holds)
+    core:settle(how or is_numbers and "numbers" or "onward", holds)
   end)
   if not done then
     undo()
