@@ -43,6 +43,17 @@ describe("the array command", function()
     assert.equal(3, sim:ARYVAL(2, 1))
   end)
 
+  it("reaches a load that was zero, and a driver's position, at once", function()
+    for _, input in ipairs { "f", "position" } do
+      local m = models.slider { [input] = "ARYVAL(1, 1)" }
+      m:ARRAY(1, { TYPE = "IC", NUMBERS = { 0 } })
+      local sim <close> = m:start()
+      sim:simulate { end_time = 1 }
+      sim:ARRAY(1, { NUMBERS = { 3 } })
+      assert.equal(3, sim:get(input == "f" and "slide.a" or "slide.s"))
+    end
+  end)
+
   it("replaces a U array's variables, a variable's definition, and the type of a free array", function()
     local sim <close> = decay()
     sim:ARRAY(3, { VARIABLES = { 2, 1 } })
