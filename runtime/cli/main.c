@@ -6,8 +6,17 @@
 #include "binding/os.h"
 #include "cli/cli.h"
 
+/* The collector next runs when the heap is twice what it last found. Showing it a block that is never touched
+ * spares a short run every collection. */
+static void postpone_collection(lua_State *L) {
+    lua_newuserdatauv(L, 2 << 20, 0);
+    lua_gc(L, LUA_GCCOLLECT);
+    lua_pop(L, 1);
+}
+
 static int run_command_line(lua_State *L) {
     char **arguments = lua_touserdata(L, 1);
+    postpone_collection(L);
     luaL_openlibs(L);
     orr_locate_modules(L, "/proc/self/exe");
     luaL_requiref(L, "orrery.cli.signals", orr_open_signals, false);
