@@ -45,6 +45,12 @@ describe("a force along a line", function()
     assert.follows(r, "world.energy", function() return 4.5 end, 1e-6)
   end)
 
+  it("settles under implicit Euler as a spring far too stiff for the step", function()
+    local r =
+      tied(o.Spring { c = 1e8, s_unstretched = 1 }):simulate { method = "implicit_euler", step = 0.01, end_time = 1 }
+    assert.close({ 1, 0, 0 }, r:last "bob.r_0", 1e-9)
+  end)
+
   it("is an error where it has a load but no direction", function()
     expect.error(function() tied(o.Spring { s_unstretched = 1 }, {}):simulate { end_time = 1 } end, "tie")
   end)

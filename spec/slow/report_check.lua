@@ -51,6 +51,15 @@ describe("a report, in Chromium with no network,", function()
     end
   end
 
+  it("draws the springs and arrows of a point set, unless their render is false", function()
+    open "models/cantilever.lua"
+    local scene = picture "#view"
+    for _, name in ipairs { "springs", "tip" } do
+      open(("models/cantilever.lua --set %s.render=false"):format(name))
+      assert.is_true(picture "#view" ~= scene, name)
+    end
+  end)
+
   it("holds 100,000 rows and a sheet of 100 by 100", function()
     open(shell.write(
       folder .. "/big.lua",

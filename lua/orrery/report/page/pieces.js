@@ -45,7 +45,7 @@ function around(centre, size, turn = new Quaternion()) {
 
 /** Places a solid about the origin, along an axis. */
 function along(axis, length, width) {
-  const end = vector(axis).multiplyScalar(length / 2);
+  const end = vector(axis).setLength(length / 2);
   return between(end.clone().negate(), end, width);
 }
 

@@ -28,7 +28,7 @@ function paint(color) {
 class Stage {
   constructor({ shapes, down }, motion) {
     this.motion = motion;
-    this.up = vector(down).negate();
+    this.up = vector(down).normalize().negate();
     this.pieces = new Pieces(shapes, motion);
     this.scene = new THREE.Scene();
     this.updates = [];
@@ -99,9 +99,10 @@ class Stage {
   addCloud({ set, edges, color }) {
     const positions = new THREE.BufferAttribute(new Float32Array(3 * set.size), 3);
     const geometry = new THREE.BufferGeometry().setAttribute("position", positions);
+    if (edges) geometry.setIndex(edges);
     const axes = set.template === "Rigid2" ? 2 : 3;
     const cloud = edges
-      ? new THREE.LineSegments(geometry.setIndex(edges), new THREE.LineBasicMaterial(paint(color)))
+      ? new THREE.LineSegments(geometry, new THREE.LineBasicMaterial(paint(color)))
       : new THREE.Points(geometry, new THREE.PointsMaterial({ ...paint(color), size: 2, sizeAttenuation: false }));
     this.show(cloud, () => {
       for (let i = 0; i < set.size; i++) {
