@@ -60,7 +60,9 @@ end
 ---@return boolean simulated
 function decks.run(run, path)
   local text, why = files.read(path)
-  return perform(run, decks.parse(text or errors.fail("%s", why), path .. ":", path))
+  text = text or errors.fail("%s", why)
+  if not text:find "%S" then run:warn(path, "the deck is empty") end
+  return perform(run, decks.parse(text, path .. ":", path))
 end
 
 --- `sim:command(text)`

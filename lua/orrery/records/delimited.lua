@@ -119,21 +119,34 @@ local function value_column(file, found, p, time)
   return candidates[1] or file:fault(found.line, "it has only one column of numbers; give dt, the time between them")
 end
 
+--- The first column, unless the headers say that it is something else and that another is the time.
+---@param file orrery.Source
+---@param found orrery.Layout
+---@return integer
+local function time_column(file, found)
+  local headers, first = found.headers or {}, 1
+  while found.numeric[first] == nil and first < found.width or found.numeric[first] == false and headers[first] == "" do
+    first = first + 1
+  end
+  local unit = units.in_header(headers[first])
+  if unit and units.time(unit) or (headers[first] or ""):lower():find "time" then return first end
+  for index = first + 1, #headers do
+    if found.numeric[index] and headers[index]:lower():find "^time%s*%f[(%[\0]" then
+      if found.numeric[first] == false or unit and units.acceleration(unit) then return index end
+      local names = { column_name(found, first), column_name(found, index) }
+      file:fault(found.line - 1, "the time may be %s, which is first, or %s; give time_column", table.unpack(names))
+    end
+  end
+  return first
+end
+
 ---@param file orrery.Source
 ---@param found orrery.Layout
 ---@param p orrery.Parameters
 ---@return orrery.Reading
 local function read_table(file, found, p)
   local time = p.time_column and pick(file, found, "time_column", p.time_column) or nil
-  if not (time or p.dt) then
-    time = 1
-    while
-      found.numeric[time] == nil and time < found.width
-      or found.numeric[time] == false and found.headers and found.headers[time] == ""
-    do
-      time = time + 1
-    end
-  end
+  time = time or not p.dt and time_column(file, found) or nil
   local column = value_column(file, found, p, time)
   if column == time then
     file:fault(found.line, "%s is its time; give dt, or another column", column_name(found, column))

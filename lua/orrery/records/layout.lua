@@ -141,7 +141,7 @@ end
 ---@return boolean
 local function holds_only_units(row)
   for _, cell in ipairs(row) do
-    if not (cell == "" or cell:find "^[(%[].*[)%]]$" or units.acceleration(cell) or units.time(cell)) then
+    if not (cell:find "^%-?$" or cell:find "^[(%[].*[)%]]$" or units.acceleration(cell) or units.time(cell)) then
       return false
     end
   end
@@ -162,12 +162,14 @@ local function find_headers(found)
     end
   end
   local last, before = rows[#rows], rows[#rows - 1]
-  if not (last and is_header(last, found)) then
+  local has_units_row = before and is_header(before, found) and holds_only_units(last)
+  if not (has_units_row or last and is_header(last, found)) then
     return comment and #comment == found.width and units.in_header(comment[#comment]) and comment or nil
   end
-  if not (before and is_header(before, found) and holds_only_units(last)) then return last end
+  if not has_units_row then return last end
   for i, unit in ipairs(last) do
-    before[i] = (before[i] or "") .. (unit == "" and "" or unit:find "^[(%[]" and " " .. unit or " (" .. unit .. ")")
+    local adds_nothing = unit:find "^%-?$" or units.in_header(before[i]) == unit
+    before[i] = (before[i] or "") .. (adds_nothing and "" or unit:find "^[(%[]" and " " .. unit or " (" .. unit .. ")")
   end
   return before
 end
@@ -193,7 +195,8 @@ local function is_data(row, found)
   if #row ~= found.width or numbers == 0 then return false end
   if source.is_numeric(row[first]) then return words < 2 or found.separator ~= cells.BLANKS end
   local above = find_headers(found)
-  return above ~= nil and not source.is_numeric(above[#above]) and not row[first]:find "%a%a%a%a"
+  local is_label = row[first]:find "%a%a%a%a" and not row[first]:find "%d$"
+  return above ~= nil and not source.is_numeric(above[#above]) and not is_label
 end
 
 ---@param file orrery.Source

@@ -22,11 +22,12 @@ function Source:fault(line, format, ...)
   error({ why = ("%s%s: %s"):format(self.path, line and ":" .. line or "", format:format(...)) }, 0)
 end
 
---- Lines that hold nothing: blank ones, comments, and a spreadsheet's empty rows.
+--- Lines that hold nothing: blank ones, comments, and a spreadsheet's empty rows. Its failed cells are no comments.
 ---@param line string
 ---@return boolean
 function source.is_idle(line)
   local first = line:match '^[%s,;"]*()'
+  if line:find("^#[%u/0]+[!?]", first) or line:find("^#N/A", first) then return false end
   return first > #line or line:find("^[#%%!]", first) ~= nil or line:find("^//", first) ~= nil
 end
 
@@ -111,13 +112,17 @@ function Source:check_marks()
   end
 end
 
+--- A typeset minus, a no-break space, and the wide brackets of East Asian keyboards.
+local LOOKALIKES =
+  { { "\u{2212}", "-" }, { "\u{A0}", " " }, { "（", "(" }, { "）", ")" }, { "［", "[" }, { "］", "]" } }
+
 ---@param path string
 ---@param text string plain
 ---@param decimal string?
 ---@return orrery.Source
 function source.new(path, text, decimal)
-  if text:find("\u{2212}", 1, true) or text:find("\u{A0}", 1, true) then
-    text = text:gsub("\u{2212}", "-"):gsub("\u{A0}", " ")
+  for _, pair in ipairs(LOOKALIKES) do
+    if text:find(pair[1], 1, true) then text = text:gsub(pair[1], pair[2]) end
   end
   return setmetatable({ path = path, text = text .. "\n", decimal = decimal }, Source)
 end
