@@ -13,7 +13,9 @@ SOURCE_FLAGS := -std=c11 -D_POSIX_C_SOURCE=200809L -fopenmp-simd -Wall -Wextra -
 	-DORR_VERSION=\"$(VERSION)\" $(LUA_CFLAGS) $(CPPFLAGS)
 COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden -fno-math-errno -fno-trapping-math -MMD -MP $(CFLAGS)
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(LDFLAGS)
-LIBS = -lsundials_cvode -lsundials_nvecserial -lm
+# SUNDIALS 7 has this header, and a core library of its own.
+SUNDIALS_CORE = $(shell $(CC) $(CPPFLAGS) -include sundials/sundials_errors.h -E -xc /dev/null >/dev/null 2>&1 && echo -lsundials_core)
+LIBS = -lsundials_cvode -lsundials_nvecserial $(SUNDIALS_CORE) -lm
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
