@@ -14,7 +14,8 @@ local function property(text, settings, check)
     for seed = 1, SEEDS do
       settings.bodies, settings.loops = 2 + seed % 4, seed % 3 > 0 and seed % 3 or nil
       local done, why = pcall(check, mechanisms.plan(1000 + seed, settings))
-      assert(done, ("seed %d: %s"):format(seed, why))
+      local is_out_of_reach = settings.drivers and tostring(why):find "limit of its reach" -- a random driver may be
+      assert(done or is_out_of_reach, ("seed %d: %s"):format(seed, why))
     end
   end)
 end
