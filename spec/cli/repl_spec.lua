@@ -28,6 +28,17 @@ m.ball
     expect.text(out, "mas", "42", "2 kg")
   end)
 
+  it(
+    "suggests a name for one that is mistyped, at its line",
+    function()
+      expect.text(
+        typed "1\nm.slid\nRevolut {}\n",
+        'stdin:2: the model has no component "slid"',
+        'did you mean "Revolute"'
+      )
+    end
+  )
+
   it("sends pasted commands to sim, and keeps r up to date", function()
     local out = typed [[
 ARRAY(1, TYPE="PRINT",

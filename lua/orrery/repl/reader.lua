@@ -34,8 +34,8 @@ end
 ---@return string? why
 local function compile(text, first_line, globals)
   local padding = ("\n"):rep(first_line - 1)
-  local chunk = load(padding .. "return (function(...) return ... end)(" .. text .. "\n)", "=stdin", "t", globals)
-  chunk = chunk and load("return " .. text) and chunk
+  -- A variable to be closed rules out a tail call, which would lose the line.
+  local chunk = load(padding .. "local _ <close> = nil return " .. text, "=stdin", "t", globals)
     or load(padding .. text:gsub("^%s*local%s+", ""), "=stdin", "t", globals)
   if chunk then return chunk end
   return load(padding .. text, "=stdin", "t", globals)

@@ -119,10 +119,20 @@ function Session:keep_rows()
   if run and not run.closed then self.globals.r = run.sim:results() end
 end
 
+--- Lua's own globals. A near miss of a component's name is an error, with a suggestion.
+---@param globals table
+---@param key any
+---@return any
+local function find_global(globals, key)
+  if _G[key] ~= nil or type(key) ~= "string" or not key:find "^%u%a%a%a" then return _G[key] end
+  local hint = errors.suggest(key, errors.sorted_keys(globals))
+  if hint:find '"%u' then errors.fail("there is no %s%s", key, hint) end
+end
+
 ---@param options orrery.CommandLine
 ---@return orrery.Session
 function session.new(options)
-  local self = setmetatable({ options = options, globals = setmetatable({}, { __index = _G }) }, Session)
+  local self = setmetatable({ options = options, globals = setmetatable({}, { __index = find_global }) }, Session)
   local globals = self.globals
   for _, definition in ipairs(component.definitions) do
     globals[definition.name] = definition.new
