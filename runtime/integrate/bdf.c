@@ -47,7 +47,8 @@ static int rates_at_trial(bdf *method, double time, double *rates, bool in_jacob
     system->in_jacobian = in_jacobian;
     orr_status status = orr_evaluate(method->stepper, time, method->trial, rates);
     system->in_jacobian = false;
-    return answer(method, status == ORR_OK && system->points ? orr_blame(system, rates) : status);
+    status = status == ORR_OK && system->points ? orr_blame(system, rates) : status;
+    return answer(method, status == ORR_OK ? orr_run_poll(method->stepper->run) : status);
 }
 
 static int find_rates(double time, N_Vector y, N_Vector rates, void *self) {

@@ -101,8 +101,9 @@ static void redirect(const solver *s, double alpha, double beta) {
     s->arrays->redirect(s->count - own, s->dv + own, s->direction + own, s->residual + own, alpha, beta);
 }
 
-/* Returns the |r|/|b| that it has reached. */
-static double solve(const solver *s, const orr_method_options *options, double h) {
+/* Gives the |r|/|b| that it has reached. */
+static orr_status solve(const solver *s, const orr_stepper *stepper, double h, double *reached) {
+    const orr_method_options *options = &stepper->options;
     const orr_array_kernel *arrays = s->arrays;
     int own = s->own, rest = s->count - own;
     double point_mass = s->system->points ? orr_points_mean_mass(s->system) : 1;
@@ -120,8 +121,10 @@ static double solve(const solver *s, const orr_method_options *options, double h
         arrays->add_scaled(own, s->residual, s->image, -alpha);
         rho = arrays->descend(rest, s->residual + own, s->image + own, alpha) + precondition(s, point_mass);
         redirect(s, alpha, rho / last);
+        ORR_TRY(orr_run_poll(stepper->run));
     }
-    return first > 0 ? sqrt(rho / first) : 0;
+    *reached = first > 0 ? sqrt(rho / first) : 0;
+    return ORR_OK;
 }
 
 static void warn_if_missed(solver *s, const orr_method_options *options, double reached) {
@@ -139,7 +142,8 @@ static orr_status implicit_step(orr_stepper *stepper, void *self, const orr_step
     orr_system *system = s->system;
     ORR_TRY(orr_euler_begin(stepper, &s->euler));
     set_up(s, &stepper->options, step->size);
-    double reached = solve(s, &stepper->options, step->size);
+    double reached = 0;
+    ORR_TRY(solve(s, stepper, step->size, &reached));
     ORR_TRY(orr_euler_check(system, s->dv, s->count, 1));
     warn_if_missed(s, &stepper->options, reached);
 

@@ -18,7 +18,11 @@ typedef struct {
     double earliest, latest; /* inputs are evaluated between these, a few ulps clear of any jump */
     int64_t rejected, evaluations;
     const char *in_use; /* the name of the method that is taking the steps */
+    struct orr_run *run;
 } orr_stepper;
+
+/* Gives the host its turn, if that is due. A step of many passes over the state calls it too. */
+orr_status orr_run_poll(struct orr_run *run);
 
 /* How much of what a method has learnt from earlier steps still holds; each includes those before it. */
 typedef enum {

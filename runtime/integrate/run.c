@@ -28,6 +28,7 @@ orr_status orr_run_open(orr_run *run) {
     orr_system *system = run->stepper.system = run->system;
     system->can_retry = !run->method->is_fixed;
     run->stepper.in_use = run->method->name;
+    run->stepper.run = run;
     run->between = orr_alloc_raw(&system->pool, (size_t)system->layout.size, sizeof(double));
     if (!run->method->interpolate) {
         run->before = orr_alloc_raw(&system->pool, (size_t)system->layout.size, sizeof(double));

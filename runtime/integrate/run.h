@@ -66,8 +66,7 @@ orr_status orr_run_advance(orr_run *run, double to);
 orr_status orr_run_end_span(orr_run *run);
 
 /* For the driver's own parts: visits the projected state at a time within the last step, with the inputs at
- * `input_time`; and gives the host its turn, if that is due. */
+ * `input_time`. */
 orr_status orr_run_visit(orr_run *run, double time, double input_time);
-orr_status orr_run_poll(orr_run *run);
 
 #endif

@@ -43,6 +43,7 @@ typedef struct orr_cluster {
     double pivot_scale; /* from the least pivot of J M^-1 J' to the square of that one; 0 until it is known */
     bool is_at_choice;  /* the next factorisation is where the rows were chosen, and so gives that scale */
     double rounding;    /* of its coordinates */
+    double strain;      /* how far the rows left out were from met, as a share of their allowance */
     bool *is_dependent; /* for each free link, from orr_loops_mark_dependent */
 
     orr_row_basis basis;

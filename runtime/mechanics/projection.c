@@ -198,9 +198,13 @@ static orr_status project_cluster(orr_system *system, orr_cluster *cluster, doub
     }
     double slipping = largest_residual(cluster, cluster->basis.rank, cluster->constraint_count);
     double allowed = orr_loops_allowance(system);
-    if (!(dropped <= allowed && slipping <= 10 * allowed * (1 + fastest_rate(m, cluster, u)))) {
-        return stays_open(system, cluster, time);
+    double strain = fmax(dropped, slipping / (10 * (1 + fastest_rate(m, cluster, u)))) / allowed;
+    if (!(strain <= 1) || isnan(dropped + slipping)) {
+        /* If it was nearly too much before the step, shorter steps would only creep up to the allowance. */
+        orr_status status = stays_open(system, cluster, time);
+        return cluster->strain > 0.9 ? ORR_FAILED : status;
     }
+    cluster->strain = strain;
 
     cluster->rounding = rounding_of(m, cluster, y);
 

@@ -52,6 +52,16 @@ describe("PrescribedAcceleration", function()
     expect.error(function() m:start() end, "shaker")
   end)
 
+  for _, method in ipairs { "rk", "bdf", "rk4" } do
+    it("stops the run when two drivers on one body part company, under " .. method, function()
+      local m = carrying(o.PrescribedAcceleration { a_x = 1 }, o.BodyShape { r = { 1, 0, 0 } })
+      m.other = o.PrescribedAcceleration { a_x = "1 + STEP(TIME, 0.5, 0, 1, 1)", r_start = { 1, 0, 0 } }
+      m:connect(m.load.frame_b, m.other.frame_b)
+      local function run() m:simulate { end_time = 1, method = method, step = 1e-3 } end
+      expect.error(run, "t = 0.5", "cannot follow", "base", "other")
+    end)
+  end
+
   local function arm(tip)
     local m = o.Model()
     m.shoulder, m.elbow = o.Revolute { phi_guess = -0.7 }, o.Revolute { phi_guess = 1.5 }

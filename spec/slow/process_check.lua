@@ -12,6 +12,12 @@ describe("a signal", function()
 
   for situation, extra in pairs {
     ["a long run"] = "m:experiment { end_time = 1e7, print_interval = 1e6, tolerance = 1e-4 }",
+    ["one long implicit step"] = [[
+      m.grid = o.RegularGridTopology { n = { 300, 1, 300 }, min = { 0, 0, 0 }, max = { 1, 0, 1 } }
+      m.sheet = o.MechanicalObject { topology = m.grid, totalMass = 1, fixed = { 0 } }
+      m.springs = o.MeshSpringForceField { mstate = m.sheet, stiffness = 1e6 }
+      m:experiment { method = "implicit_euler", step = 10, cg_iterations = 1e6, cg_tolerance = 0 }
+      m:experiment { setup = function(sim) sim:at(0, function() io.open("ready", "w"):close() end) end }]],
     ["an input that is stuck"] = [[m.slide.f = function(t)
       while t > 0.7 do pcall(function() while true do end end) end
       return 0
