@@ -34,8 +34,10 @@ describe("the C API", function()
   it("has no race between two simulations #threads", function()
     local build = shell.build .. "/threads"
     shell.must(("make -s -j2 BUILD=%s CFLAGS='-O1 -g -fsanitize=thread' all"):format(build))
-    -- The sanitizer needs a fixed layout of memory.
-    assert.same(SILENT, shell.run("setarch -R " .. compile("cc -fsanitize=thread", build)))
+    -- The sanitizer needs a fixed layout of memory, and cannot see the lock that the dynamic loader holds.
+    local folder = shell.folder { known = "called_from_lib:ld-linux\n" }
+    local command = "TSAN_OPTIONS=suppressions=known setarch -R " .. compile("cc -fsanitize=thread", build)
+    assert.same(SILENT, shell.run(command, folder))
   end)
 
   it("gives the same bytes when its host has set a locale with decimal commas", function()

@@ -11,7 +11,7 @@ describe("a signal", function()
   local READY = 'm:experiment { setup = function(sim) sim:at(0.6, function() io.open("ready", "w"):close() end) end }'
 
   for situation, extra in pairs {
-    ["a long run"] = "m:experiment { end_time = 1e7, print_interval = 1e6, tolerance = 1e-4 }",
+    ["a long run"] = "m.slide.f = 'SIN(TIME)' m:experiment { end_time = 1e7, print_interval = 1e6 }",
     ["one long implicit step"] = [[
       m.grid = o.RegularGridTopology { n = { 300, 1, 300 }, min = { 0, 0, 0 }, max = { 1, 0, 1 } }
       m.sheet = o.MechanicalObject { topology = m.grid, totalMass = 1, fixed = { 0 } }
