@@ -42,7 +42,7 @@ LIBRARY := $(BUILD)/lib/$(SONAME)
 
 # The program reads bytecode, to start sooner; stock Lua and editors read the source beside it.
 LUA_FILES := $(patsubst lua/%,$(BUILD)/share/lua/5.4/%,$(sort $(shell find lua -type f ! -name '.*')))
-BYTECODE := $(patsubst %.lua,%.luac,$(filter %.lua,$(LUA_FILES)))
+BYTECODE := $(patsubst %.lua,%.luac,$(filter %.lua,$(LUA_FILES))) $(BUILD)/share/lua/5.4/orrery/cli/argparse.luac
 
 .PHONY: all clean
 .DELETE_ON_ERROR:
@@ -84,6 +84,11 @@ $(call objects,$(LIBRARY_SOURCES)): lua/orrery/version.lua
 $(BUILD)/share/lua/5.4/%.luac: lua/%.lua | $(BUILD)/obj/packages-found
 	@mkdir -p $(@D)
 	@$(LUAC) -o $@ $<
+
+# Compiling the system's argparse would take a sixth of a short run.
+$(BUILD)/share/lua/5.4/orrery/cli/argparse.luac: | $(BUILD)/obj/packages-found
+	@mkdir -p $(@D)
+	@$(LUAC) -o $@ "$$($(LUA) -e 'print(package.searchpath("argparse", package.path))')"
 
 $(BUILD)/share/lua/5.4/%: lua/%
 	@mkdir -p $(@D)

@@ -92,12 +92,6 @@ ORR_INLINE orr_vec3 orr_vec_load(const double *from) {
     return orr_vec(from[0], from[1], from[2]);
 }
 
-ORR_INLINE void orr_vec_store(double *to, orr_vec3 a) {
-    to[0] = a.e[0];
-    to[1] = a.e[1];
-    to[2] = a.e[2];
-}
-
 /* a + s b */
 ORR_INLINE orr_vec3 orr_add_scaled(orr_vec3 a, orr_vec3 b, double s) {
     return orr_add(a, orr_scale(b, s));

@@ -1,5 +1,5 @@
 -- The grammar of the command line.
-local argparse = require "argparse"
+local argparse = require "orrery.cli.argparse" -- the system's, as the Makefile has compiled it
 local console = require "orrery.cli.console"
 local errors = require "orrery.errors"
 
