@@ -88,6 +88,18 @@ local function fail_each(name, expected, trial)
   end
 end
 
+describe("a thousand steps", function()
+  for name, kind in pairs(KINDS) do
+    it("of " .. name .. " allocate less than a hundred times, for their options and results", function()
+      local model = kind.model()
+      model:experiment(kind.options)
+      local sim <close> = model:start { h_max = 0.01, outputs = {}, animation = false }
+      sim:simulate { end_time = 1, num_step = 1 }
+      assert.is_false((allocations(100, function() sim:simulate { end_time = 11, num_step = 1 } end)))
+    end)
+  end
+end)
+
 for name, kind in pairs(KINDS) do
   describe("a failed allocation in " .. name, function()
     local function whole()
