@@ -112,10 +112,10 @@ local function refill(run, array, filling, where)
   graph.change(run, function(put)
     arrays.fill(run, array, put)
     if put ~= filling then return end
-    if seeds and not run.advanced then seed(run, array) end
+    if seeds and not run:has_advanced() then seed(run, array) end
     arrays.prime(run, array)
   end, filling, old, filling.contents.TYPE == "IC" and old.contents.TYPE == "IC")
-  if seeds and run.advanced then
+  if seeds and run:has_advanced() then
     run:warn(
       where,
       "%s changed in mid-run: the states of %s stay continuous, and take its numbers at the next reset",

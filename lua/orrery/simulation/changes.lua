@@ -92,7 +92,7 @@ function changes.set_parameters(instance, new)
   end
   run:change(function()
     put_parameters(instance, given, p --[[@as table]])
-    if moves_start and not run.advanced then return "mechanism", holds.at_start(run) end
+    if moves_start and not run:has_advanced() then return "mechanism", holds.at_start(run) end
   end, function() put_parameters(instance, old_given, old_p) end)
 end
 

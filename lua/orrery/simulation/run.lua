@@ -27,7 +27,6 @@ local warnings = require "orrery.warnings"
 ---@field events orrery.Events
 ---@field span orrery.Span? while it is being simulated
 ---@field has_begun boolean whether a span has
----@field advanced boolean? whether time has
 ---@field preparation function[] the commands by which the experiment's setup moved the state
 ---@field in_setup boolean?
 ---@field parameters table[]? each instance's, as results last saw them
@@ -39,6 +38,9 @@ Run.__index = Run
 
 ---@return orrery.Run
 function Run.new() return setmetatable({ core = module.new(), warnings = {}, preparation = {} }, Run) end
+
+---@return boolean
+function Run:has_advanced() return self.core:time() ~= self.options.start_time end
 
 --- Gives a warning, unless it has been given before.
 ---@param where string? by default, the user's running line
@@ -81,7 +83,7 @@ function Run:change(apply, undo, is_numbers)
   local core = self.core
   local done, why = pcall(function()
     local how, holds = apply()
-    if not how and not self.advanced and core:follows_start() then
+    if not how and not self:has_advanced() and core:follows_start() then
       how, holds = "mechanism", require("orrery.compile.holds").at_start(self)
     end
     core:settle(how or is_numbers and "numbers" or "onward", holds)

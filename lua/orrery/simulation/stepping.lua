@@ -21,9 +21,7 @@ local stepping = {}
 ---@field was_reset boolean?
 local Span = {}
 
-function Span:__close()
-  self.run.span, self.run.advanced = nil, self.run.core:time() ~= self.run.options.start_time
-end
+function Span:__close() self.run.span = nil end
 
 local DEFAULT_ROWS = 500
 
@@ -46,7 +44,6 @@ function stepping.begin(run)
   outputs.begin(run)
   schedules.reset(run)
   events.reset(run)
-  run.advanced = false
   if run.span then
     run.span.stopped, run.span.was_reset = true, true
   end
@@ -145,7 +142,6 @@ local function advance(run, span)
     if span.stopped or not is_before(now, span.to) then return core:end_span() end
     run.has_begun = true
     if core:advance(is_before(stop, span.to) and stop or span.to) then events.take_crossings(run) end
-    run.advanced = core:time() ~= run.options.start_time
   end
 end
 
