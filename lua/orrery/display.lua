@@ -47,9 +47,7 @@ function display.with_unit(text, unit) return unit and unit ~= "" and unit ~= "1
 ---@param number number
 ---@param unit string?
 ---@return string
-function display.quantity(number, unit)
-  return display.with_unit((("%.7g"):format(number + 0.0):gsub(",", ".")), unit)
-end
+function display.quantity(number, unit) return display.with_unit(errors.rounded(number + 0.0, 7), unit) end
 
 ---@param value table
 ---@param depth integer
@@ -83,9 +81,7 @@ end
 ---@param depth integer?
 ---@return string
 function display.value(value, depth)
-  if math.type(value) == "float" then
-    return depth and (("%.12g"):format(value):gsub(",", ".")) or errors.show(value)
-  end
+  if math.type(value) == "float" then return depth and errors.rounded(value, 12) or errors.show(value) end
   if type(value) == "string" then return depth and errors.show(value) or value end
   if type(value) ~= "table" then return type(value) == "function" and "a function" or tostring(value) end
   local class, record = debug.getmetatable(value), component.record(value)

@@ -47,6 +47,12 @@ end
 ---@return any never
 function errors.fail(format, ...) errors.raise(nil, format, ...) end
 
+--- A number to so many significant digits, with a decimal point in any locale.
+---@param number number
+---@param digits integer
+---@return string
+function errors.rounded(number, digits) return (("%." .. digits .. "g"):format(number):gsub(",", ".")) end
+
 --- A value, short enough for a message.
 ---@param value any
 ---@return string
@@ -54,7 +60,7 @@ function errors.show(value)
   if type(value) == "string" then
     return '"' .. (#value > 60 and value:sub(1, utf8.offset(value, 0, 57) - 1) .. "..." or value) .. '"'
   elseif math.type(value) == "float" then
-    return value ~= value and "NaN" or (("%.14g"):format(value):gsub(",", "."))
+    return value ~= value and "NaN" or errors.rounded(value, 14)
   elseif type(value) == "table" then
     local class = getmetatable(value)
     if class then return type(class) == "table" and class.__name and "a " .. class.__name or "an object" end

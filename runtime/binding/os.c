@@ -2,6 +2,7 @@
 #define _DEFAULT_SOURCE
 
 #include "binding/os.h"
+#include "system/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "binding/binding.h"
@@ -48,9 +48,7 @@ FILE *orr_check_file(lua_State *L, int argument) {
 
 /* clock() -> seconds, on a clock that never goes back */
 static int os_clock(lua_State *L) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    lua_pushnumber(L, (double)now.tv_sec + 1e-9 * (double)now.tv_nsec);
+    lua_pushnumber(L, orr_wall_clock());
     return 1;
 }
 

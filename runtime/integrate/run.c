@@ -1,25 +1,19 @@
 #include "integrate/run.h"
 
 #include <string.h>
-#include <time.h>
 
 #include "integrate/instant.h"
 #include "integrate/leg.h"
 #include "integrate/stall.h"
 #include "signals/signals.h"
+#include "system/clock.h"
 
 static const double POLL_SECONDS = 0.05;
 enum { STEP_WORK = 32, WORK_BETWEEN_CLOCKS = 4096 }; /* in entries of the state */
 enum { STEPS_BETWEEN_PACE_CHECKS = 1 << 17 };
 
-static double read_clock(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 static void count_wall_time(orr_run *run) {
-    double now = read_clock();
+    double now = orr_wall_clock();
     run->wall_time += now - run->span_clock;
     run->span_clock = now;
 }
@@ -54,7 +48,7 @@ void orr_run_reset(orr_run *run) {
 
 void orr_run_begin_span(orr_run *run, double to, double interval) {
     orr_schedule_span(&run->schedule, run->system->time, to, interval);
-    run->span_clock = read_clock();
+    run->span_clock = orr_wall_clock();
     if (run->poll_clock == 0) {
         run->poll_clock = run->span_clock;
     }
@@ -66,7 +60,7 @@ orr_status orr_run_poll(orr_run *run) {
         return ORR_OK;
     }
     run->work = 0;
-    double now = read_clock();
+    double now = orr_wall_clock();
     if (now - run->poll_clock < POLL_SECONDS) {
         return ORR_OK;
     }

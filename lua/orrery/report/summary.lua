@@ -1,4 +1,6 @@
 -- The report's text, as HTML: measures, warnings, parameters and statistics. Whatever a user wrote is escaped here.
+local errors = require "orrery.errors"
+
 local summary = {}
 
 local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;" }
@@ -23,7 +25,7 @@ function summary.escape(text) return (text:gsub('[&<>"]', ENTITIES)) end
 ---@param value any
 ---@return string
 local function show(value)
-  if math.type(value) == "float" then return (("%.6g"):format(value):gsub(",", ".")) end
+  if math.type(value) == "float" then return errors.rounded(value, 6) end
   if type(value) == "function" then return "a function" end
   if type(value) ~= "table" then return tostring(value) end
   if getmetatable(value) then return "a component" end

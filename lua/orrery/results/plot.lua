@@ -1,5 +1,7 @@
 -- Plots for the terminal, in Braille dots: one panel for each column, over a shared time axis.
 -- Every row is drawn, so the narrowest peak shows, and a panel's axis runs from its least value to its greatest.
+local errors = require "orrery.errors"
+
 local plot = {}
 
 local WIDTH, HEIGHT, MARGIN = 64, 10, 11 -- characters; each holds 2 by 4 dots
@@ -8,7 +10,7 @@ local DOT_BITS = { [0] = 0x01, 0x02, 0x04, 0x40, 0x08, 0x10, 0x20, 0x80 } -- the
 
 ---@param number number
 ---@return string
-local function label(number) return (("%.4g"):format(number + 0.0):gsub(",", ".")) end
+local function label(number) return errors.rounded(number + 0.0, 4) end
 
 --- The least and greatest of the finite numbers, or 0 if there is none.
 ---@param numbers number[]
