@@ -88,7 +88,8 @@ function options.read(given, call, where)
   if given ~= nil and (type(given) ~= "table" or getmetatable(given)) then
     errors.raise(where, "%s takes a table of options, not %s", call, errors.show(given))
   end
-  local read = {}
+  -- The options of a start or an experiment are used later, when another line is running, so each keeps its own.
+  local read, here = { where = {} }, call ~= "simulate" and errors.where() or nil
   for _, key in ipairs(errors.sorted_keys(given or {})) do
     local spec, value, why = options.spec[key], given[key], nil
     if not spec then
@@ -107,11 +108,7 @@ function options.read(given, call, where)
       value, why = values.check(spec, value)
     end
     if value == nil then errors.raise(where, "%s %s", key, why) end
-    read[key] = value
-  end
-  if call ~= "simulate" then -- these are used later, when another line is running, or none
-    local here = errors.where()
-    read.where = setmetatable({}, { __index = function() return here end })
+    read[key], read.where[key] = value, here
   end
   return read
 end
