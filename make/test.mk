@@ -28,8 +28,9 @@ test-hardening: all $(RUNNER)
 test-sanitized: ready
 	$(MAKE) --no-print-directory -s BUILD=$(BUILD)/sanitized CFLAGS='$(SANITIZE)' test-hardening
 
+# The counters are atomic because the C host's check runs two threads, and a lost count turns others negative.
 coverage: ready
-	$(MAKE) --no-print-directory -s BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage' all
+	$(MAKE) --no-print-directory -s BUILD=$(BUILD)/coverage CFLAGS='-O1 --coverage -fprofile-update=atomic' all
 	find $(BUILD)/coverage -name '*.gcda' -delete
 	ORRERY_BUILD=$(abspath $(BUILD))/coverage $(LUA) $(BUSTED_ARGUMENTS) --run=coverage --exclude-tags=threads
 	gcovr --filter runtime/ --fail-under-line 90 --print-summary $(BUILD)/coverage/obj
