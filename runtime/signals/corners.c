@@ -37,13 +37,15 @@ static double next_of(const orr_corner *corner, double time, bool *jumps) {
         *jumps = true; /* a step may have no width, and a driver takes its derivatives */
         return time_at(corner->line, 0);
     }
-    if (!(corner->line.first > 0)) {
+    if (!(fabs(corner->line.first) > 0)) {
         return INFINITY;
     }
+    double (*ahead)(orr_samples *, double, bool *) =
+        corner->line.first > 0 ? orr_samples_next : orr_samples_previous;
     orr_samples *samples = corner->table->definition.data;
-    double x = orr_samples_next(samples, corner->line.value + corner->line.first * time, jumps);
+    double x = ahead(samples, corner->line.value + corner->line.first * time, jumps);
     if (time_at(corner->line, x) <= time) { /* rounding has found the sample that time stands on */
-        x = orr_samples_next(samples, x, jumps);
+        x = ahead(samples, x, jumps);
     }
     return time_at(corner->line, x);
 }

@@ -182,15 +182,20 @@ orr_status orr_samples_run(orr_system *system, const orr_signal *signal, int ord
     return ORR_OK;
 }
 
+static bool is_repeated(const orr_samples *samples, int i) {
+    const double *x = samples->x + i;
+    return (i > 0 && x[-1] == x[0]) || (i < samples->count - 1 && x[0] == x[1]);
+}
+
 static bool jumps_at(const orr_samples *samples, int i) {
     int last = samples->count - 1;
     if (samples->interpolation == ORR_HOLD || samples->highest_order > 0) {
         return true;
     }
-    if (i == 0 || i == last) {
-        return samples->joins[i == last] == 0 || (last > 0 && samples->x[0] == samples->x[1]);
+    if (i == 0 || i == last) { /* which are one place if the samples repeat */
+        return samples->joins[i == last] == 0 || is_repeated(samples, 0) || is_repeated(samples, last);
     }
-    return samples->x[i] == samples->x[i + 1];
+    return is_repeated(samples, i);
 }
 
 double orr_samples_next(orr_samples *samples, double x, bool *jumps) {
@@ -206,4 +211,16 @@ double orr_samples_next(orr_samples *samples, double x, bool *jumps) {
     }
     *jumps = jumps_at(samples, i < last ? i : last);
     return next;
+}
+
+double orr_samples_previous(orr_samples *samples, double x, bool *jumps) {
+    double below = nextafter(x, -INFINITY), shift = 0;
+    if (samples->outside == ORR_OUTSIDE_PERIODIC) {
+        shift = periods_before(samples, below) * period_of(samples);
+    } else if (below < samples->x[0]) {
+        return -INFINITY;
+    }
+    int i = locate(samples, below, shift);
+    *jumps = jumps_at(samples, i);
+    return samples->x[i] + shift;
 }

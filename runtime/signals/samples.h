@@ -36,5 +36,7 @@ orr_status orr_samples_run(orr_system *system, const orr_signal *signal, int ord
 
 /* The first sample after x, or infinity; and whether anything that is read from it jumps there. */
 double orr_samples_next(orr_samples *samples, double x, bool *jumps);
+/* Likewise the last sample before x, or minus infinity. */
+double orr_samples_previous(orr_samples *samples, double x, bool *jumps);
 
 #endif
