@@ -2,22 +2,6 @@
 
 #include <math.h>
 
-double orr_dot_product(const double *a, const double *b, int count) {
-    double sum = 0;
-#pragma omp simd reduction(+ : sum)
-    for (int i = 0; i < count; i++) {
-        sum += a[i] * b[i];
-    }
-    return sum;
-}
-
-void orr_add_multiple(double *y, double factor, const double *x, int count) {
-#pragma omp simd
-    for (int i = 0; i < count; i++) {
-        y[i] += factor * x[i];
-    }
-}
-
 double orr_largest(const double *x, int count) {
     double largest = 0;
     for (int i = 0; i < count; i++) {
@@ -57,7 +41,7 @@ bool orr_lu_factorize(orr_matrix matrix, int *swaps) {
             double *row = orr_row_of(matrix, i);
             if (row[k] != 0) {
                 row[k] /= pivot_row[k];
-                orr_add_multiple(row + k + 1, -row[k], pivot_row + k + 1, n - k - 1);
+                orr_accumulate(row + k + 1, -row[k], pivot_row + k + 1, n - k - 1);
             }
         }
     }
@@ -68,10 +52,10 @@ void orr_lu_solve(orr_matrix factors, const int *swaps, double *x) {
     int n = factors.size;
     for (int i = 0; i < n; i++) {
         swap(&x[i], &x[swaps[i]]);
-        x[i] -= orr_dot_product(orr_row_of(factors, i), x, i);
+        x[i] -= orr_inner(orr_row_of(factors, i), x, i);
     }
     for (int i = n - 1; i >= 0; i--) {
         const double *row = orr_row_of(factors, i);
-        x[i] = (x[i] - orr_dot_product(row + i + 1, x + i + 1, n - i - 1)) / row[i];
+        x[i] = (x[i] - orr_inner(row + i + 1, x + i + 1, n - i - 1)) / row[i];
     }
 }

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "math/lists.h"
+
 typedef struct {
     int size;
     double *entries;
@@ -18,11 +20,6 @@ static inline double *orr_row_of(orr_matrix matrix, int row) {
 /* Gaussian elimination in place, with the row swaps noted. False if the matrix is singular. */
 bool orr_lu_factorize(orr_matrix matrix, int *swaps);
 void orr_lu_solve(orr_matrix factors, const int *swaps, double *x);
-
-double orr_dot_product(const double *a, const double *b, int count);
-
-/* y += factor x */
-void orr_add_multiple(double *y, double factor, const double *x, int count);
 
 /* The largest magnitude, or NaN if there is one. */
 double orr_largest(const double *x, int count);

@@ -100,16 +100,16 @@ static void clear_column(orr_eigen *eigen, int k, double *work) {
     memset(work, 0, (size_t)width * sizeof *work);
     for (int i = 0; i < count; i++) {
         v[i] /= scale;
-        orr_add_multiple(work, v[i], orr_row_of(h, k + 1 + i) + k + 1, width);
+        orr_accumulate(work, v[i], orr_row_of(h, k + 1 + i) + k + 1, width);
     }
     for (int i = 0; i < count; i++) {
         double *row = orr_row_of(h, k + 1 + i);
         row[k] = i == 0 ? pivot : 0;
-        orr_add_multiple(row + k + 1, -v[i], work, width);
+        orr_accumulate(row + k + 1, -v[i], work, width);
     }
     for (int i = 0; i < end; i++) {
         double *row = orr_row_of(h, i) + k + 1;
-        orr_add_multiple(row, -orr_dot_product(row, v, count), v, count);
+        orr_accumulate(row, -orr_inner(row, v, count), v, count);
     }
 }
 

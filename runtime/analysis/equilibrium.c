@@ -156,12 +156,12 @@ static orr_status correct(search *s, double *size, double *turn) {
     orr_probe *probe = &s->probe;
     int entry;
     ORR_TRY(orr_probe_rates(probe, s->next, s->residual));
-    orr_add_multiple(s->residual, -s->shift, s->step, probe->width);
+    orr_accumulate(s->residual, -s->shift, s->step, probe->width);
     ORR_TRY(orr_newton_solve(&s->newton, s->next, s->shift, s->residual, s->correction));
     if (s->corrections == 1 && orr_newton_climbs(&s->newton, s->residual)) {
         return ORR_RETRY;
     }
-    orr_add_multiple(s->step, 1, s->correction, probe->width);
+    orr_accumulate(s->step, 1, s->correction, probe->width);
     ORR_TRY(orr_probe_complete(probe, s->next, s->correction));
     *turn = orr_probe_turn(probe, probe->whole);
     if (*turn > (s->corrections == 1 ? s->allowed_turn : SAFE_TURN)) {

@@ -27,10 +27,10 @@ static orr_status set_velocities(const differencer *d, int entry, double h) {
     int count = system->layout.velocities;
     double *u = orr_velocities(system, probe->trial);
     memcpy(d->motion, orr_velocities(system, system->state), (size_t)count * sizeof(double));
-    orr_add_multiple(d->motion, -1, u, count);
+    orr_accumulate(d->motion, -1, u, count);
     d->motion[entry] += h;
     ORR_TRY(orr_probe_complete(probe, probe->trial, d->motion));
-    orr_add_multiple(u, 1, probe->whole, count);
+    orr_accumulate(u, 1, probe->whole, count);
     return ORR_OK;
 }
 

@@ -24,7 +24,7 @@ static bool is_zero(const orr_linear *linear, const root *r, double *sizes) {
     }
     double rate = cabs(r->value) * orr_largest(sizes + linear->freedoms, n - linear->freedoms);
     for (int row = linear->freedoms; row < n; row++) {
-        if (rate <= orr_dot_product(orr_row_of(linear->errors, row), sizes, n)) {
+        if (rate <= orr_inner(orr_row_of(linear->errors, row), sizes, n)) {
             return true;
         }
     }

@@ -64,7 +64,7 @@ static orr_status relax_points(const orr_newton *newton, const double *accelerat
     double *r = newton->remainder + first, *p = newton->search + first, *pushed = newton->pushed + first;
     orr_points_momentum(system, 1, accelerations, newton->remainder);
     memcpy(p, r, (size_t)count * sizeof *p);
-    double size = orr_dot_product(r, r, count), goal = size * accuracy * accuracy;
+    double size = orr_inner(r, r, count), goal = size * accuracy * accuracy;
     orr_visit(system, system->time, newton->y);
     ORR_TRY(orr_realize(system, ORR_STAGE_MOTION));
 
@@ -73,13 +73,13 @@ static orr_status relax_points(const orr_newton *newton, const double *accelerat
         memset(newton->pushed, 0, (size_t)first * sizeof(double));
         orr_points_momentum(system, newton->shift, newton->search, newton->pushed);
         orr_add_dforce(system, -1, newton->search, newton->pushed);
-        double curvature = orr_dot_product(p, pushed, count), before = size;
+        double curvature = orr_inner(p, pushed, count), before = size;
         if (!(curvature > 0)) {
             return ORR_RETRY;
         }
-        orr_add_multiple(x + first, size / curvature, p, count);
-        orr_add_multiple(r, -size / curvature, pushed, count);
-        size = orr_dot_product(r, r, count);
+        orr_accumulate(x + first, size / curvature, p, count);
+        orr_accumulate(r, -size / curvature, pushed, count);
+        size = orr_inner(r, r, count);
         double kept = size / before;
 #pragma omp simd
         for (int i = 0; i < count; i++) {
@@ -179,7 +179,7 @@ bool orr_newton_climbs(const orr_newton *newton, const double *residual) {
         x[i] = residual[newton->probe->unknowns[i]];
     }
     for (int k = 0; k < POWER_ITERATIONS; k++) {
-        double length = sqrt(orr_dot_product(x, x, n));
+        double length = sqrt(orr_inner(x, x, n));
         if (length == 0) {
             return false;
         }
@@ -187,7 +187,7 @@ bool orr_newton_climbs(const orr_newton *newton, const double *residual) {
             solved[i] = x[i] /= length;
         }
         orr_lu_solve(newton->matrix, newton->swaps, solved);
-        along = newton->shift * orr_dot_product(x, solved, n) - 1;
+        along = newton->shift * orr_inner(x, solved, n) - 1;
         for (int i = 0; i < n; i++) {
             x[i] = newton->shift * solved[i] - x[i];
         }

@@ -65,7 +65,7 @@ orr_status orr_probe_move(orr_probe *probe, double *y, double h) {
     orr_system *system = probe->system;
     const orr_layout *layout = &system->layout;
     orr_retract(system, y, probe->whole, h);
-    orr_add_multiple(orr_auxiliaries(system, y), h, probe->whole + layout->velocities, layout->auxiliaries);
+    orr_accumulate(orr_auxiliaries(system, y), h, probe->whole + layout->velocities, layout->auxiliaries);
     return system->mechanism->loop_count > 0 ? orr_project(system, system->time, y) : ORR_OK;
 }
 
@@ -99,7 +99,7 @@ void orr_probe_carry_turns(const orr_probe *probe, double *y, const double *turn
         if (m->links[i].kind == ORR_BALL || m->links[i].kind == ORR_REVERSED_BALL) {
             int u = m->links[i].u;
             orr_vec3 carried = orr_cross(orr_vec_load(w + u), orr_vec_load(turns + u));
-            orr_add_multiple(rates + u, 1, carried.e, 3);
+            orr_accumulate(rates + u, 1, carried.e, 3);
         }
     }
 }

@@ -30,9 +30,9 @@ enum { ORR_BOX_FUNCTIONS = 1, ORR_BOX_POLL, ORR_BOX_ROWS, ORR_BOX_FRAMES, ORR_BO
 orr_box *orr_check_open(lua_State *L);
 orr_box *orr_check_idle(lua_State *L);
 
-/* Bracket each call into the core that may fail, warn or call Lua. They nest, and the outermost
- * orr_enter visits the last good state. orr_leave raises the
- * system's message, under its culprit's "file:line", unless the status is ORR_OK. */
+/* Bracket each call into the core that may fail, warn or call Lua. They nest, and the outermost orr_enter
+ * visits the last good state. orr_leave raises the system's message, under its culprit's "file:line",
+ * unless the status is ORR_OK. */
 lua_State *orr_enter(lua_State *L, orr_box *box);
 void orr_leave(lua_State *L, orr_box *box, lua_State *outer, orr_status status);
 
@@ -78,12 +78,13 @@ extern const luaL_Reg orr_box_methods[], orr_system_methods[], orr_mechanism_met
 int orr_box_new(lua_State *L);
 int orr_box_collect(lua_State *L);
 
+/* core.plain_rows, the fast path of a record's reader. */
+int orr_plain_rows(lua_State *L);
+
 /* These add their own functions and types to the module's table, which is on top of the stack. */
 void orr_open_results(lua_State *L);
 void orr_open_os(lua_State *L);
 
 __attribute__((visibility("default"))) int luaopen_orrery_core(lua_State *L);
-
-int orr_plain_rows(lua_State *L);
 
 #endif

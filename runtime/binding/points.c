@@ -5,7 +5,7 @@
 
 static orr_point_set *check_set(lua_State *L, const orr_system *system) {
     int index = orr_check_index(L, 2);
-    luaL_argcheck(L, system->points && index >= 0 && index < system->points->count, 2, "no such set");
+    luaL_argcheck(L, system->points && index < system->points->count, 2, "no such set");
     return &system->points->sets[index];
 }
 
@@ -120,8 +120,8 @@ const luaL_Reg orr_point_methods[] = {
     {"weigh_set", weigh_set},
     {"join_point", join_point},
     {"write_points", write_points},
-    {"field_force", orr_field_force},
-    {"field_dforce", orr_field_dforce},
-    {"field_matrix", orr_field_matrix},
+    {"field_force", orr_box_field_force},
+    {"field_dforce", orr_box_field_dforce},
+    {"field_matrix", orr_box_field_matrix},
     {NULL, NULL},
 };

@@ -8,12 +8,12 @@
  * point, and a matrix's rows and columns count their entries. */
 
 /* field_force(field) -> f */
-int orr_field_force(lua_State *L);
+int orr_box_field_force(lua_State *L);
 
 /* field_dforce(field, dx) -> K dx */
-int orr_field_dforce(lua_State *L);
+int orr_box_field_dforce(lua_State *L);
 
 /* field_matrix(field, "stiffness" | "damping") -> { row, column, value, row, ... }, in which repeats add */
-int orr_field_matrix(lua_State *L);
+int orr_box_field_matrix(lua_State *L);
 
 #endif

@@ -9,7 +9,7 @@
 static const orr_force *visit_field(lua_State *L, orr_box *box) {
     orr_system *system = box->system;
     int index = orr_check_index(L, 2);
-    luaL_argcheck(L, index >= 0 && index < system->force_count && system->forces[index].set != ORR_NONE, 2,
+    luaL_argcheck(L, index < system->force_count && system->forces[index].set != ORR_NONE, 2,
                   "no such field");
     lua_State *outer = orr_enter(L, box);
     orr_visit(system, system->time, system->state);
@@ -26,7 +26,7 @@ static int entry_of(const orr_point_set *set, int slot) {
     return slot % set->count * set->width + slot / set->count;
 }
 
-int orr_field_force(lua_State *L) {
+int orr_box_field_force(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     const orr_force *field = visit_field(L, box);
     const orr_point_set *set = orr_set_of(box->system, field);
@@ -47,7 +47,7 @@ static double *push_velocities(lua_State *L, const orr_system *system) {
     return memset(lua_newuserdatauv(L, size, 0), 0, size);
 }
 
-int orr_field_dforce(lua_State *L) {
+int orr_box_field_dforce(lua_State *L) {
     orr_box *box = orr_check_idle(L);
     luaL_checktype(L, 3, LUA_TTABLE);
     const orr_force *field = visit_field(L, box);
@@ -94,7 +94,7 @@ static void collect(void *context, int row, int column, double value) {
 }
 
 /* Two passes, so that Lua allocates nothing, and cannot raise, beneath the core. */
-int orr_field_matrix(lua_State *L) {
+int orr_box_field_matrix(lua_State *L) {
     static const char *const kinds[] = {"stiffness", "damping", NULL};
     orr_box *box = orr_check_idle(L);
     bool is_stiffness = luaL_checkoption(L, 3, NULL, kinds) == 0;

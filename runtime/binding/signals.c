@@ -195,7 +195,7 @@ static int add_auxiliary(lua_State *L) {
 static int set_auxiliary(lua_State *L) {
     orr_system *system = orr_check_idle(L)->system;
     int index = orr_check_index(L, 2);
-    luaL_argcheck(L, index >= 0 && index < system->layout.auxiliaries, 2, "no such state");
+    luaL_argcheck(L, index < system->layout.auxiliaries, 2, "no such state");
     orr_auxiliaries(system, system->state)[index] = luaL_checknumber(L, 3);
     return 0;
 }

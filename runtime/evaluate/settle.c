@@ -10,7 +10,7 @@
 orr_status orr_allocate_state(orr_system *system) {
     orr_layout *layout = &system->layout;
     if (system->points) {
-        ORR_TRY(orr_points_place(system));
+        orr_points_place(system);
     }
     layout->size = layout->positions + layout->velocities + layout->auxiliaries;
     system->state = ORR_NEW(&system->pool, layout->size, double);

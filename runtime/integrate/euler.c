@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "math/row_basis.h"
+#include "math/lists.h"
 #include "mechanics/mechanism.h"
 #include "points/motion.h"
 #include "signals/signals.h"

@@ -41,6 +41,11 @@ static inline bool orr_hold_is_on_port(const orr_hold *hold) {
     return hold->kind >= ORR_HOLD_POSITION;
 }
 
+/* Of a port's position or velocity. */
+static inline bool orr_hold_is_linear(const orr_hold *hold) {
+    return hold->kind == ORR_HOLD_POSITION || hold->kind == ORR_HOLD_VELOCITY;
+}
+
 static inline bool orr_hold_is_of_rates(const orr_hold *hold) {
     return hold->kind == ORR_HOLD_RATE || hold->kind >= ORR_HOLD_VELOCITY;
 }

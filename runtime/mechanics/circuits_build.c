@@ -81,10 +81,7 @@ static orr_status make_room(orr_system *system, orr_circuit *circuit) {
 
     /* Unit rows follow the equations, to complete their basis. */
     int unknowns = 6 * circuit->chord_count, rows = circuit->equation_count + unknowns;
-    size_t entries = (size_t)rows * (size_t)unknowns;
-    circuit->balance = (orr_row_basis){.rows = rows, .columns = unknowns, .order = ORR_NEW(pool, rows, int)};
-    circuit->balance.matrix = orr_alloc_raw(pool, entries, sizeof(double));
-    circuit->balance.weights = orr_alloc_raw(pool, entries, sizeof(double));
+    circuit->balance = orr_basis_in(orr_alloc_raw(pool, orr_basis_bytes(rows, unknowns), 1), rows, unknowns);
     circuit->patterns =
         orr_alloc_raw(pool, ((size_t)unknowns + 1) * (size_t)circuit->edge_count, 2 * sizeof(orr_spatial));
     circuit->imbalance = ORR_NEW(pool, rows, double);

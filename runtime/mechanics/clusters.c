@@ -71,9 +71,7 @@ static orr_status fill_cluster(orr_system *system, const survey *s, int index) {
     cluster->next_active = ORR_NEW(pool, rows, int);
     cluster->residual = ORR_NEW(pool, rows, double);
     cluster->multipliers = ORR_NEW(pool, rows + links, double);
-    cluster->basis.order = ORR_NEW(pool, rows, int);
-    cluster->basis.matrix = orr_alloc_raw(pool, (size_t)rows * (size_t)links, sizeof(double));
-    cluster->basis.weights = orr_alloc_raw(pool, (size_t)rows * (size_t)links, sizeof(double));
+    cluster->basis = orr_basis_in(orr_alloc_raw(pool, orr_basis_bytes(rows, links), 1), rows, links);
     if (orr_pool_failed(pool)) {
         return ORR_NO_MEMORY;
     }

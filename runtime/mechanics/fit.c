@@ -64,10 +64,6 @@ static int rows_of_hold(const orr_hold *hold) {
     return !hold->is_on || !orr_hold_is_on_port(hold) ? 0 : orr_hold_is_turn(hold) ? 3 : 1;
 }
 
-static bool hold_slides(const orr_hold *hold) {
-    return hold->kind == ORR_HOLD_POSITION || hold->kind == ORR_HOLD_VELOCITY;
-}
-
 static void move(const orr_fit *fit) {
     orr_mechanism *m = fit->system->mechanism;
     double *y = fit->system->state;
@@ -94,7 +90,7 @@ static double measure(orr_fit *fit) {
         const orr_hold *hold = fit->holds[i];
         for (int k = 0; k < rows_of_hold(hold); k++) {
             fit->residual[fit->row_count++] =
-                hold_error(fit->system, hold).e[k] / (hold_slides(hold) ? fit->length : 1);
+                hold_error(fit->system, hold).e[k] / (orr_hold_is_linear(hold) ? fit->length : 1);
         }
     }
     return sqrt(orr_inner(fit->residual, fit->residual, fit->row_count));
@@ -110,10 +106,10 @@ static void set_entry(const orr_fit *fit, double *row, int link, orr_spatial wre
 static void fill_hold_row(const orr_fit *fit, const orr_hold *hold, int axis, double *row) {
     const orr_mechanism *m = fit->system->mechanism;
     orr_vec3 unit = orr_unit_axis(axis), point = orr_node_point(m, orr_node_of(m, hold->index));
-    orr_spatial wrench =
-        hold_slides(hold) ? (orr_spatial){orr_cross(point, unit), unit} : (orr_spatial){unit, orr_zero()};
+    orr_spatial wrench = orr_hold_is_linear(hold) ? (orr_spatial){orr_cross(point, unit), unit}
+                                                  : (orr_spatial){unit, orr_zero()};
     for (int i = hold->link; i != ORR_GROUND; i = m->links[i].parent) {
-        set_entry(fit, row, i, wrench, hold_slides(hold));
+        set_entry(fit, row, i, wrench, orr_hold_is_linear(hold));
     }
 }
 
@@ -370,16 +366,14 @@ bool orr_fit_solve(orr_fit *fit) {
 }
 
 orr_status orr_fit_prepare(orr_fit *fit, orr_pool *pool) {
-    size_t rows = ORR_LOOP_ROWS * (size_t)fit->loop_count;
+    int rows = ORR_LOOP_ROWS * fit->loop_count;
     for (int i = 0; i < fit->hold_count; i++) {
-        rows += (size_t)rows_of_hold(fit->holds[i]);
+        rows += rows_of_hold(fit->holds[i]);
     }
-    size_t columns = rows + (size_t)fit->unknown_count;
+    int columns = rows + fit->unknown_count;
     fit->columns = ORR_NEW(pool, fit->unknown_count, int);
     fit->residual = ORR_NEW(pool, rows, double);
     fit->step = ORR_NEW(pool, columns, double);
-    fit->basis.order = ORR_NEW(pool, rows, int);
-    fit->basis.matrix = orr_alloc_raw(pool, rows * columns, sizeof(double));
-    fit->basis.weights = orr_alloc_raw(pool, rows * columns, sizeof(double));
+    fit->basis = orr_basis_in(orr_alloc_raw(pool, orr_basis_bytes(rows, columns), 1), rows, columns);
     return orr_pool_failed(pool) ? ORR_NO_MEMORY : ORR_OK;
 }

@@ -211,12 +211,4 @@ static inline const char *orr_link_name(const orr_system *system, int link) {
     return orr_name(system, m->edges[m->links[link].edge].owner);
 }
 
-static inline orr_vec3 orr_gravity_at(const orr_gravity *gravity, orr_vec3 position) {
-    if (gravity->mu == 0) {
-        return gravity->uniform;
-    }
-    double distance = orr_norm(position);
-    return orr_scale(position, -gravity->mu / (distance * distance * distance));
-}
-
 #endif

@@ -14,7 +14,7 @@ static int compare_holds(const void *first, const void *second) {
 }
 
 static const char *unit_of(const orr_fit *fit, const orr_hold *hold) {
-    bool slides = hold->kind == ORR_HOLD_POSITION || hold->kind == ORR_HOLD_VELOCITY ||
+    bool slides = orr_hold_is_linear(hold) ||
                   (!orr_hold_is_on_port(hold) && fit->system->mechanism->links[hold->link].kind == ORR_SLIDE);
     return fit->of_rates ? (slides ? "m/s" : "rad/s") : (slides ? "m" : "rad");
 }

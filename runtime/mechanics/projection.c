@@ -35,7 +35,6 @@ static void form_jacobian(const orr_mechanism *m, orr_cluster *cluster) {
             }
         }
     }
-    orr_basis_begin(basis);
 }
 
 static void move_cluster(orr_mechanism *m, const orr_cluster *cluster, const double *q, const double *u) {
@@ -126,6 +125,7 @@ static orr_status close_positions(orr_system *system, orr_cluster *cluster, doub
         move_cluster(m, cluster, y, orr_velocities(system, y));
         measure(m, cluster, orr_loop_gap);
         form_jacobian(m, cluster);
+        orr_basis_begin(basis);
         orr_basis_extend(basis, cluster->constraint_count, rank, 1e-30);
         double gap = largest_residual(cluster, 0, basis->rank) +
                      largest_residual(cluster, cluster->constraint_count, cluster->row_count);
@@ -289,6 +289,7 @@ void orr_loops_mark_dependent(const orr_mechanism *m, bool *is_free) {
     for (int i = 0; i < m->cluster_count; i++) {
         orr_cluster *cluster = &m->clusters[i];
         form_jacobian(m, cluster);
+        orr_basis_begin(&cluster->basis);
         orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, VANISHED);
         pick_dependent_columns(cluster);
         for (int j = 0; j < cluster->free_count; j++) {
@@ -310,6 +311,7 @@ void orr_loops_complete(const orr_mechanism *m, double *v) {
                 row[j] = cluster->is_dependent[j] ? row[j] : 0;
             }
         }
+        orr_basis_begin(&cluster->basis);
         orr_basis_extend(&cluster->basis, cluster->constraint_count, cluster->next_rank, VANISHED);
         solve(m, cluster);
         add_step(m, cluster, v);

@@ -6,9 +6,8 @@ static void warn_of_doubt(orr_system *system, int owner, double doubt) {
     if (doubt > 1e-14 && !system->mechanism->warned_of_doubt) {
         system->mechanism->warned_of_doubt = true;
         orr_warn(system, owner,
-                 "redundant constraints leave some loads indeterminate, those of %s among them; the loads of "
-                 "least "
-                 "norm are given",
+                 "redundant constraints leave some loads indeterminate, those of %s among them; "
+                 "the loads of least norm are given",
                  orr_name(system, owner));
     }
 }
@@ -83,7 +82,6 @@ double orr_mechanism_read(orr_system *system, orr_variable variable) {
 }
 
 void orr_mechanism_add_energy(const orr_system *system, double *kinetic, double *potential) {
-    const orr_gravity *gravity = &system->gravity;
     for (int i = 0; i < system->mechanism->part_count; i++) {
         const orr_part *part = &system->mechanism->parts[i];
         const orr_inertia *inertia = &part->inertia;
@@ -93,8 +91,7 @@ void orr_mechanism_add_energy(const orr_system *system, double *kinetic, double 
         *kinetic +=
             (inertia->mass * orr_dot(v.linear, v.linear) + orr_dot(w, orr_apply(&inertia->central, w))) / 2;
         if (inertia->mass > 0) {
-            *potential -= inertia->mass * (gravity->mu != 0 ? gravity->mu / orr_norm(centre)
-                                                            : orr_dot(gravity->uniform, centre));
+            *potential += inertia->mass * orr_gravity_potential(&system->gravity, centre);
         }
     }
 }

@@ -27,12 +27,10 @@ static void add_point_gravity(const orr_system *system, orr_point_set *set) {
     const double *x = orr_set_positions(set, system->now.y);
     double *loads = orr_set_loads(set);
     for (int i = 0; i < set->count; i++) {
-        orr_vec3 p = orr_translation(set, x, i);
-        double distance = orr_norm(p);
-        double pull =
-            -system->gravity.mu * orr_weight(&set->weights[0], i) / (distance * distance * distance);
+        orr_vec3 weight = orr_scale(orr_gravity_at(&system->gravity, orr_translation(set, x, i)),
+                                    orr_weight(&set->weights[0], i));
         for (int c = 0; c < set->dimensions; c++) {
-            loads[orr_slot(set, i, c)] += pull * p.e[c];
+            loads[orr_slot(set, i, c)] += weight.e[c];
         }
     }
 }
@@ -55,15 +53,15 @@ orr_status orr_points_read(orr_system *system, orr_variable variable, double *va
     } else if (variable.code == ORR_VAR_SET_VELOCITY) {
         *value = orr_set_velocities(system, set, system->now.y)[orr_slot(set, point, c)];
     } else {
-        double gravity = c < set->dimensions ? system->gravity.uniform.e[c] : 0;
-        *value = orr_set_load(set, point, c) + gravity * orr_weight(&set->weights[c], point);
+        *value = orr_set_load(set, point, c) +
+                 orr_gravity_along(system, set, c) * orr_weight(&set->weights[c], point);
     }
     return ORR_OK;
 }
 
 static double kinetic_energy(const orr_point_set *set, const double *x, const double *v, int point) {
     double twice = 0;
-    for (int c = 0; c < (set->tumbles ? set->dimensions : set->width); c++) {
+    for (int c = 0; c < orr_uncoupled_width(set); c++) {
         double speed = v[orr_slot(set, point, c)];
         twice += orr_weight(&set->weights[c], point) * speed * speed;
     }
@@ -74,11 +72,6 @@ static double kinetic_energy(const orr_point_set *set, const double *x, const do
     return twice / 2;
 }
 
-/* J/kg */
-static double gravity_potential(const orr_gravity *gravity, orr_vec3 p) {
-    return gravity->mu != 0 ? -gravity->mu / orr_norm(p) : -orr_dot(gravity->uniform, p);
-}
-
 void orr_points_add_energy(orr_system *system, double *kinetic, double *potential) {
     ORR_EACH_SET(set, system) {
         const double *x = orr_set_positions(set, system->now.y);
@@ -87,7 +80,7 @@ void orr_points_add_energy(orr_system *system, double *kinetic, double *potentia
             if (set->roles[i] != ORR_POINT_JOINED) {
                 *kinetic += kinetic_energy(set, x, v, i);
                 *potential += orr_weight(&set->weights[0], i) *
-                              gravity_potential(&system->gravity, orr_translation(set, x, i));
+                              orr_gravity_potential(&system->gravity, orr_translation(set, x, i));
             }
         }
     }

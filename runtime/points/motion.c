@@ -9,21 +9,13 @@ static int plain_width(const orr_point_set *set) {
     return set->template == ORR_RIGID3 ? set->dimensions : set->width;
 }
 
-/* The leading velocity coordinates that each have a mass or moment of their own. */
-static int uncoupled_width(const orr_point_set *set) {
-    return set->tumbles ? set->dimensions : set->width;
-}
-
-static double gravity_along(const orr_system *system, const orr_point_set *set, int coordinate) {
-    return coordinate < set->dimensions ? system->gravity.uniform.e[coordinate] : 0;
-}
-
 static void accelerate(const orr_system *system, const orr_point_set *set, double *accelerations) {
     double *y = system->now.y, *a = accelerations + set->first_velocity;
-    for (int c = 0; c < uncoupled_width(set); c++) {
+    for (int c = 0; c < orr_uncoupled_width(set); c++) {
         int first = orr_slot(set, 0, c);
         orr_arrays(system)->accelerate(set->count, a + first, set->has_loads ? set->loads + first : NULL,
-                                       &set->weights[c], set->shared_load[c], gravity_along(system, set, c));
+                                       &set->weights[c], set->shared_load[c],
+                                       orr_gravity_along(system, set, c));
     }
     if (set->tumbles) {
         orr_bodies_accelerate(set, orr_set_positions(set, y), orr_set_velocities(system, set, y), a);
@@ -61,7 +53,7 @@ void orr_points_retract(const orr_system *system, double *y, const double *v, do
 
 void orr_points_momentum(const orr_system *system, double factor, const double *v, double *momentum) {
     ORR_EACH_SET(set, system) {
-        for (int c = 0; c < uncoupled_width(set); c++) {
+        for (int c = 0; c < orr_uncoupled_width(set); c++) {
             int first = set->first_velocity + orr_slot(set, 0, c);
             orr_arrays(system)->weigh(set->count, momentum + first, v + first, &set->weights[c], factor);
         }
@@ -89,7 +81,7 @@ static bool moves_alike(const orr_point_set *set) {
 }
 
 static double shared_acceleration(const orr_system *system, const orr_point_set *set, int coordinate) {
-    return gravity_along(system, set, coordinate) +
+    return orr_gravity_along(system, set, coordinate) +
            set->shared_load[coordinate] / set->weights[coordinate].mean;
 }
 

@@ -8,7 +8,7 @@
 extern const orr_force_type *const orr_field_types[];
 
 /* Gives each set its place after the mechanism, adding to the layout's positions and velocities. */
-orr_status orr_points_place(orr_system *system);
+void orr_points_place(orr_system *system);
 
 /* Writes the start positions and velocities. */
 void orr_points_seed(orr_system *system, double *y);

@@ -71,7 +71,7 @@ orr_status orr_set_join(orr_system *system, orr_point_set *set, int point, int p
     return ORR_OK;
 }
 
-orr_status orr_points_place(orr_system *system) {
+void orr_points_place(orr_system *system) {
     orr_layout *layout = &system->layout;
     ORR_EACH_SET(set, system) {
         set->first_position = layout->positions;
@@ -79,7 +79,6 @@ orr_status orr_points_place(orr_system *system) {
         layout->positions += set->count * set->position_width;
         layout->velocities += set->count * set->width;
     }
-    return ORR_OK;
 }
 
 static double grid_coordinate(const orr_grid *grid, int point, int axis) {

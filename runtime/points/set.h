@@ -83,6 +83,16 @@ static inline orr_point_set *orr_set_of(const orr_system *system, const orr_forc
     return &system->points->sets[field->set];
 }
 
+/* The leading velocity coordinates that each have a mass or moment of their own. */
+static inline int orr_uncoupled_width(const orr_point_set *set) {
+    return set->tumbles ? set->dimensions : set->width;
+}
+
+/* Uniform gravity's share in the rate of a velocity coordinate. */
+static inline double orr_gravity_along(const orr_system *system, const orr_point_set *set, int coordinate) {
+    return coordinate < set->dimensions ? system->gravity.uniform.e[coordinate] : 0;
+}
+
 /* The place of a point's coordinate within one of its set's arrays. */
 static inline int orr_slot(const orr_point_set *set, int point, int coordinate) {
     return coordinate * set->count + point;

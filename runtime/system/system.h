@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "include/orrery.h"
-#include "math/vec3.h"
+#include "system/gravity.h"
 #include "system/pool.h"
 #include "system/variable.h"
 
@@ -44,11 +44,6 @@ typedef struct {
     orr_stage stage;   /* reached so far */
     orr_stage allowed; /* the last one that the reader may see: lower while an input is evaluated */
 } orr_now;
-
-typedef struct {
-    orr_vec3 uniform; /* m/s^2; zero under point gravity */
-    double mu;        /* m^3/s^2; zero under uniform gravity */
-} orr_gravity;
 
 /* The error that rounding puts into a step, over the evaluations since a method last cleared this. It is
  * large only near a linkage's singular position. */
