@@ -40,27 +40,35 @@ static int by_first_point(const void *first, const void *second) {
     return p->a != q->a ? order(p->a, q->a) : order(p->first, q->first);
 }
 
-/* The length of the run that starts a sorted list. */
-static int run_length(const spring *list, int count) {
+/* How many of a sorted list's springs are in its first run. A run bridges one missing spring, as at the end
+ * of a grid's row, since a vector does that for nothing and a short run wastes most of one. */
+static int springs_in_run(const spring *list, int count) {
     int k = 1;
-    while (k < count && k < ORR_LONGEST_RUN && list[k].a == list->a + k && list[k].b == list->b + k) {
-        k++;
+    for (; k < count && list[k].b - list[k].a == list->b - list->a; k++) {
+        int step = list[k].a - list[k - 1].a;
+        if (step < 1 || step > 2 || list[k].a - list->a >= ORR_LONGEST_RUN) {
+            break;
+        }
     }
     return k;
 }
 
-/* Runs that touch the same points follow one another, so that they find them in the cache. */
-static void find_runs(orr_springs *springs, spring *list, int count) {
+/* Runs that touch the same points follow one another, so that they find them in the cache. Returns their
+ * total length. */
+static ptrdiff_t find_runs(orr_springs *springs, spring *list, int count) {
+    ptrdiff_t total = 0;
     qsort(list, (size_t)count, sizeof *list, by_offset);
-    for (int first = 0; first < count;) {
-        int length = run_length(list + first, count - first);
+    for (int first = 0, end = 0; first < count; first = end) {
+        end += springs_in_run(list + first, count - first);
+        int length = list[end - 1].a - list[first].a + 1;
         springs->runs[springs->run_count++] = (orr_spring_run){list[first].a, list[first].b, first, length};
-        first += length;
+        total += length;
     }
     qsort(springs->runs, (size_t)springs->run_count, sizeof *springs->runs, by_first_point);
+    return total;
 }
 
-/* Stores the springs' constants in the order of their runs. */
+/* Stores the springs' constants in the order of their runs. Those of a missing one stay zero. */
 static void store_constants(orr_springs *springs, const spring *list) {
     int next = 0;
     for (int r = 0; r < springs->run_count; r++) {
@@ -68,10 +76,13 @@ static void store_constants(orr_springs *springs, const spring *list) {
         const spring *source = list + run->first;
         run->first = next;
         for (int k = 0; k < run->count; k++, next++) {
-            springs->stiffness[next] = source[k].stiffness;
-            springs->damping[next] = source[k].damping;
-            springs->rest_length[next] = source[k].rest_length;
-            springs->is_damped |= source[k].damping != 0;
+            if (source->a == run->a + k) {
+                springs->stiffness[next] = source->stiffness;
+                springs->damping[next] = source->damping;
+                springs->rest_length[next] = source->rest_length;
+                springs->is_damped |= source->damping != 0;
+                source++;
+            }
         }
     }
 }
@@ -82,22 +93,20 @@ static orr_status arrange(const orr_point_set *set, orr_force *field, spring *li
     orr_pool *pool = &field->pool;
     orr_springs *springs = ORR_NEW(pool, 1, orr_springs);
     orr_spring_run *runs = orr_alloc_raw(pool, (size_t)count, sizeof *runs);
-    double *numbers = orr_alloc_raw(pool, (size_t)count, 5 * sizeof *numbers);
     if (orr_pool_failed(pool)) {
         return ORR_NO_MEMORY;
     }
-    ptrdiff_t n = count;
-    *springs = (orr_springs){
-        .runs = runs,
-        .stride = set->count,
-        .stiffness = numbers,
-        .damping = numbers + n,
-        .rest_length = numbers + 2 * n,
-        .least_stretch = only_pull ? 0 : -INFINITY,
-        .along = numbers + 3 * n,
-        .across = numbers + 4 * n,
-    };
-    find_runs(springs, list, count);
+    *springs = (orr_springs){.runs = runs, .stride = set->count, .least_stretch = only_pull ? 0 : -INFINITY};
+
+    ptrdiff_t total = find_runs(springs, list, count);
+    springs->stiffness = ORR_NEW(pool, total, double);
+    springs->damping = ORR_NEW(pool, total, double);
+    springs->rest_length = ORR_NEW(pool, total, double);
+    springs->along = orr_alloc_raw(pool, (size_t)total, sizeof(double));
+    springs->across = orr_alloc_raw(pool, (size_t)total, sizeof(double));
+    if (orr_pool_failed(pool)) {
+        return ORR_NO_MEMORY;
+    }
     store_constants(springs, list);
     orr_free(pool, list);
     field->data = springs;

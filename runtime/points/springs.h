@@ -6,7 +6,8 @@
 
 enum { ORR_LONGEST_RUN = 128 };
 
-/* The springs from `first` on, of which the k-th joins the points a + k and b + k. */
+/* The springs from `first` on, of which the k-th joins the points a + k and b + k. One with no stiffness
+ * or damping may fill a gap. */
 typedef struct {
     int a, b, first, count;
 } orr_spring_run;
