@@ -39,7 +39,7 @@ static void read_geometry(lua_State *L, int table, orr_edge *edge) {
     edge->offset.R = orr_field_flag(L, table, "turn") ? orr_quaternion_matrix(turn) : orr_identity();
     edge->offset.p = field_vector(L, table, "r");
     edge->measures_length = edge->kind == ORR_ROD && !orr_field_flag(L, table, "length");
-    edge->length = edge->measures_length ? edge->length : orr_field_number(L, table, "length");
+    edge->length = edge->measures_length ? edge->measured_length : orr_field_number(L, table, "length");
     lua_getfield(L, table, "axes");
     for (int i = 0; i < edge->axis_count; i++) {
         lua_rawgeti(L, -1, i + 1);

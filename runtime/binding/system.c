@@ -42,7 +42,7 @@ static orr_hold read_hold(lua_State *L, int table) {
 
 /* settle([how, [holds, [time]]]) */
 static int settle(lua_State *L) {
-    static const char *const ways[] = {"start", "mechanism", "onward", "numbers", "in place", NULL};
+    static const char *const ways[] = {"start", "reset", "mechanism", "onward", "numbers", "in place", NULL};
     orr_box *box = orr_check_idle(L);
     orr_settling how = (orr_settling)luaL_checkoption(L, 2, "onward", ways);
     lua_settop(L, 4);

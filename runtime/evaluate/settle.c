@@ -37,6 +37,16 @@ static void restore_mechanism(const orr_system *system, const double *copy) {
            (size_t)m->velocities * sizeof(double));
 }
 
+/* A rod that is as long as it starts is measured by each fresh assembly, which counts only if it succeeds. */
+static void settle_rods(const orr_mechanism *m, bool has_succeeded) {
+    for (int i = 0; i < m->loop_count; i++) {
+        orr_edge *edge = &m->edges[m->loops[i].edge];
+        if (edge->measures_length) {
+            edge->length = edge->measured_length = has_succeeded ? edge->length : edge->measured_length;
+        }
+    }
+}
+
 bool orr_follows_start(const orr_system *system) {
     const orr_mechanism *m = system->mechanism;
     if (!m->is_stale && !m->has_kinematic_drives) {
@@ -92,14 +102,8 @@ static orr_status evaluate_once(orr_system *system) {
     return ORR_OK;
 }
 
-orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *holds, int count) {
+static orr_status settle(orr_system *system, orr_settling how, const orr_hold *holds, int count) {
     const orr_mechanism *m = system->mechanism;
-    if (how == ORR_SETTLE_NUMBERS && !m->has_kinematic_drives) {
-        /* Nothing can have moved, so a deck of many such commands costs no more than its length. */
-        orr_visit(system, system->time, system->state);
-        return ORR_OK;
-    }
-    how = how == ORR_SETTLE_NUMBERS ? ORR_SETTLE_ONWARD : how;
     list_active_forces(system);
     save_mechanism(system, m->saved);
     orr_status status = assemble(system, how, holds, count);
@@ -111,6 +115,7 @@ orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *hold
         }
     }
     status = status == ORR_OK ? evaluate_once(system) : status;
+    settle_rods(m, status == ORR_OK);
     if (status != ORR_OK || how == ORR_SETTLE_IN_PLACE) {
         restore_mechanism(system, m->saved);
     } else if (how != ORR_SETTLE_ONWARD) {
@@ -118,6 +123,34 @@ orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *hold
     }
     orr_visit(system, system->time, system->state);
     return status;
+}
+
+/* A start overwrites the point sets and the auxiliary states too, so all is copied first. */
+static orr_status reset(orr_system *system, const orr_hold *holds, int count) {
+    size_t bytes = (size_t)system->layout.size * sizeof(double);
+    double *kept = orr_alloc_raw(&system->pool, bytes, 1);
+    if (!kept) {
+        return ORR_NO_MEMORY;
+    }
+    memcpy(kept, system->state, bytes);
+    orr_status status = settle(system, ORR_SETTLE_START, holds, count);
+    if (status != ORR_OK) {
+        memcpy(system->state, kept, bytes);
+    }
+    orr_free(&system->pool, kept);
+    return status;
+}
+
+orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *holds, int count) {
+    if (how == ORR_SETTLE_RESET) {
+        return reset(system, holds, count);
+    }
+    if (how == ORR_SETTLE_NUMBERS && !system->mechanism->has_kinematic_drives) {
+        /* Nothing can have moved, so a deck of many such commands costs no more than its length. */
+        orr_visit(system, system->time, system->state);
+        return ORR_OK;
+    }
+    return settle(system, how == ORR_SETTLE_NUMBERS ? ORR_SETTLE_ONWARD : how, holds, count);
 }
 
 orr_facts orr_facts_of(const orr_system *system) {

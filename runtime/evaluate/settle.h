@@ -6,6 +6,7 @@
 
 typedef enum {
     ORR_SETTLE_START,     /* everything from its start values */
+    ORR_SETTLE_RESET,     /* the same, where there is a state to lose */
     ORR_SETTLE_MECHANISM, /* the mechanism from its start values */
     ORR_SETTLE_ONWARD,    /* from the present state, moved as little as the holds and loops allow */
     ORR_SETTLE_NUMBERS,   /* as onward, when only numbers that signals read have changed */
@@ -20,7 +21,7 @@ typedef struct {
 /* Lays the state out, once the mechanism, the point sets and the auxiliary states are known. */
 orr_status orr_allocate_state(orr_system *system);
 
-/* Derives, assembles, projects and evaluates once. On failure the mechanism stays where it was. */
+/* Derives, assembles, projects and evaluates once. A failure leaves the state as it was. */
 orr_status orr_settle(orr_system *system, orr_settling how, const orr_hold *holds, int count);
 
 /* Whether the mechanism is still as its start values left it, and these may now give another state. */

@@ -62,6 +62,7 @@ typedef struct {
     orr_axis axes[ORR_MOST_AXES]; /* slides come first, so every turn is about the origin of `to` */
     orr_spatial load;             /* on the edge at `to`, as a port's */
     double length;                /* of a rod; 0 until it is known */
+    double measured_length;       /* as the last good start left it, if `measures_length` */
     orr_edge_kind kind;
     int owner, priority;
     int from, to; /* ports */

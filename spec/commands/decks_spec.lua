@@ -75,6 +75,11 @@ describe("a deck", function()
     end
   )
 
+  it("takes FUNCTION=0 for the number, not for a default", function()
+    local sim <close> = run 'VARIABLE(1, FUNCTION=3) VARIABLE(1, LABEL="off", FUNCTION=0)'
+    assert.equal(0, sim:get "VARVAL(1)")
+  end)
+
   for fault, case in pairs {
     ["an unknown element"] = { '<Simulate end_time="1"/>\n<Referense_Array id="1"/>', "Referense_Array" },
     ["an element that is never closed"] = { '<Simulate end_time="1"/>\n<Reference_Array id="102">1 2', "closed" },

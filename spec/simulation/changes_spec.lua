@@ -65,3 +65,48 @@ describe("set", function()
     assert.follows(sim:simulate { end_time = 1 }, "a.phi", function(t) return swing(t)[1] end, 1e-7)
   end)
 end)
+
+describe("a command that is refused only once it has been tried", function()
+  --- A mass hangs still on a rod that is as long as it starts, and a state has no rate once the mass is above it.
+  local function hanging()
+    local m = o.Model()
+    m.rod, m.bob = o.SphericalSpherical {}, o.PointMass { r_start = { 0, -1, 0 } }
+    m:chain(m.world, m.rod, m.bob)
+    m:DIFF(1, { FUNCTION = "SQRT(-bob.r_0[2])" })
+    return m:start()
+  end
+
+  for name, value in pairs { ["rod.length"] = 3, ["bob.r_start"] = { 0, 3, 0 } } do
+    it("leaves a measured rod as long as it was, after " .. name, function()
+      local sim <close> = hanging()
+      expect.error(function() sim:set(name, value) end)
+      assert.equal(1, sim:get "rod.length")
+      assert.close({ 0, -1, 0 }, sim:simulate({ end_time = 1 }):last "bob.r_0", 1e-12)
+    end)
+  end
+
+  it("seeds no state from an IC array", function()
+    local m = o.Model()
+    m:ARRAY(1, { TYPE = "IC", NUMBERS = { 0 } })
+    m:ARRAY(2, { TYPE = "X" })
+    m:LSE(1, { X = 2, IC = 1, A = { { -1 } } })
+    m.base = o.PrescribedPosition { r_x = "IF(TIME - 1: 0, 0, ARYVAL(1, 1))" }
+    local sim <close> = m:start()
+    expect.error(function() sim:ARRAY(1, { NUMBERS = { 5 } }) end, "base.r_x", "jumps")
+    assert.equal(0, sim:ARYVAL(2, 1))
+  end)
+
+  it("leaves points and states where they were, if it is a reset", function()
+    local m = o.Model()
+    m.dust = o.MechanicalObject { size = 1 }
+    m:ARRAY(1, { TYPE = "IC", NUMBERS = { 0 } })
+    m:DIFF(1, { FUNCTION = "1 + 0*SQRT(DIF(1) - ARYVAL(1, 1))" })
+    local sim <close> = m:start()
+    sim:simulate { end_time = 2 }
+    sim:ARRAY(1, { NUMBERS = { 1 } })
+    expect.error(function() sim:reset() end, "DIFF 1", "not finite")
+    sim:simulate { end_time = 3 }
+    assert.close(3, sim:get "DIF(1)", 1e-12)
+    assert.close({ 0, -9.80665 * 3 ^ 2 / 2, 0 }, sim:get "dust.point[0].position", 1e-11)
+  end)
+end)

@@ -100,6 +100,7 @@ local function seed(run, array)
       run.core:set_auxiliary(equation.X.auxiliary + k - 1, number)
     end
   end
+  run.core:changed()
 end
 
 ---@param run orrery.Run
@@ -111,11 +112,11 @@ local function refill(run, array, filling, where)
   local seeds = filling.contents.TYPE == "IC" and array.users[1] ~= nil
   graph.change(run, function(put)
     arrays.fill(run, array, put)
-    if put ~= filling then return end
-    if seeds and not run:has_advanced() then seed(run, array) end
-    arrays.prime(run, array)
+    if put == filling then arrays.prime(run, array) end
   end, filling, old, filling.contents.TYPE == "IC" and old.contents.TYPE == "IC")
-  if seeds and run:has_advanced() then
+  if seeds and not run:has_advanced() then
+    seed(run, array)
+  elseif seeds then
     run:warn(
       where,
       "%s changed in mid-run: the states of %s stay continuous, and take its numbers at the next reset",

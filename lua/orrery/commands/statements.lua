@@ -49,6 +49,9 @@ for key in pairs(options.spec) do
   CONVERSIONS[key] = to_number
 end
 
+--- For any other argument of a call, 0 is the declared default.
+local MEANS_ZERO = { ID = true, FUNCTION = true, end_time = true }
+
 --- A statement's arguments under their own names. The call form's defaults, and empty texts, are not given.
 ---@param deck orrery.Deck
 ---@param statement orrery.Statement
@@ -80,7 +83,7 @@ local function read_arguments(deck, statement, names, order, other)
       refuse("%s is given twice", key)
     else
       seen[name] = true
-      if value ~= "" and not (statement.is_call and value == 0 and name ~= "end_time" and name ~= "ID") then
+      if value ~= "" and not (statement.is_call and value == 0 and not MEANS_ZERO[name]) then
         given[name] = CONVERSIONS[name] and CONVERSIONS[name](value)
           or not CONVERSIONS[name] and value
           or refuse("%s must be a number, not %s", key, errors.show(value))

@@ -166,7 +166,7 @@ local function set_state(run, instance, name, value)
     changes.numbers_for(quantity, value)
   )
   run:move(function()
-    run:change(function() return "onward", holder.list end, function() end)
+    run:change(function() return "onward", holder.list end)
   end)
 end
 

@@ -70,8 +70,7 @@ end
 
 ---@param run orrery.Run
 function COMMANDS.reset(run)
-  run.core:settle("start", require("orrery.compile.holds").at_start(run), run.options.start_time)
-  run.core:changed()
+  run:change(function() return "reset", require("orrery.compile.holds").at_start(run), run.options.start_time end)
   stepping.begin(run)
   for _, command in ipairs(run.preparation) do
     command()

@@ -76,20 +76,20 @@ function Run:check_idle(command)
 end
 
 --- Carries out a command, after which the system is settled and the integrator restarts. A refused one changes nothing.
----@param apply fun(): string?, table[]? may return how to settle, and what to hold
----@param undo function
+---@param apply fun(): string?, table[]?, number? may return how to settle, what to hold, and at which time
+---@param undo function? for what `apply` itself has changed
 ---@param is_numbers boolean? whether it changes no more than the numbers of an array
 function Run:change(apply, undo, is_numbers)
   local core = self.core
   local done, why = pcall(function()
-    local how, holds = apply()
+    local how, holds, time = apply()
     if not how and not self:has_advanced() and core:follows_start() then
       how, holds = "mechanism", require("orrery.compile.holds").at_start(self)
     end
-    core:settle(how or is_numbers and "numbers" or "onward", holds)
+    core:settle(how or is_numbers and "numbers" or "onward", holds, time)
   end)
   if not done then
-    undo()
+    if undo then undo() end
     pcall(core.settle, core, "in place") -- it can fail only as it did before the command
     core:take_warnings()
     error(why, 0)
