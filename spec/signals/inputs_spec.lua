@@ -109,11 +109,11 @@ describe("a table", function()
 
   it("misses no spike and no jump when its input falls with time", function()
     -- A triangle of area 1 and a block of area 2, each a five-thousandth of the table wide.
-    local x, values = { 0, 4, 4.001, 4.002, 7, 7, 7.002, 7.002, 10 }, { 0, 0, 1000, 0, 0, 1000, 1000, 0, 0 }
+    local x, heights = { 0, 4, 4.001, 4.002, 7, 7, 7.002, 7.002, 10 }, { 0, 0, 1000, 0, 0, 1000, 1000, 0, 0 }
     for outside, passes in pairs { hold = 1, zero = 1, linear = 1, periodic = 3 } do
       for _, method in ipairs { "rk", "bdf" } do
         local m = models.slider {}
-        m.curve = o.Table { x = x, values = values, u = "20 - 2*TIME", outside = outside }
+        m.curve = o.Table { x = x, values = heights, u = "20 - 2*TIME", outside = outside }
         m.slide.f = m.curve.y
         local r = m:simulate { end_time = 15, method = method, tolerance = 1e-11 }
         assert.close(passes * 3 / 2, r:last "slide.v", 1e-7)
