@@ -28,7 +28,12 @@ describe("the REPL in a terminal", function()
     after("''", "> ")
   end)
 
-  after_each(function() tmux "kill-server" end)
+  -- A hang-up could catch the program half-way through writing its coverage counts, so it is left first.
+  after_each(function()
+    local has_left, why = pcall(after, "C-u exit Enter", "status 0")
+    tmux "kill-server"
+    assert(has_left, why)
+  end)
 
   it("completes names and paths, and recalls lines", function()
     after("sim:ge Tab", "sim:get")
