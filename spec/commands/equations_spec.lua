@@ -74,6 +74,25 @@ describe("variables in a cycle", function()
     m:VARIABLE(2, { FUNCTION = function(_, s) return s:VARVAL(1) end })
     expect.error(function() m:simulate { end_time = 1 } end, "VARIABLE 1 -> VARIABLE 2 -> VARIABLE 1")
   end)
+
+  for place, text in pairs { ["at once"] = "VARVAL(2)", ["only later"] = "IF(TIME - 5: 0, 0, VARVAL(2))" } do
+    local function pair(first)
+      local m = o.Model()
+      m:VARIABLE(1, { FUNCTION = first })
+      m:VARIABLE(2, { FUNCTION = "VARVAL(1)" })
+      return m
+    end
+
+    it("of expressions, read " .. place .. ", are refused at the start", function()
+      expect.error(function() pair(text):start() end, "VARIABLE 1 -> VARIABLE 2 -> VARIABLE 1")
+    end)
+
+    it("of expressions, read " .. place .. ", are refused in a command, which changes nothing", function()
+      local sim <close> = pair(3):start()
+      expect.error(function() sim:VARIABLE(1, { FUNCTION = text }) end, "VARIABLE 1 -> VARIABLE 2 -> VARIABLE 1")
+      assert.equal(3, sim:simulate({ end_time = 6, num_step = 1 }):last "VARVAL(2)")
+    end)
+  end
 end)
 
 describe("a user routine", function()

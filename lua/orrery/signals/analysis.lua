@@ -13,7 +13,7 @@ local analysis = {}
 ---@field guard integer?
 
 ---@class orrery.Facts
----@field degree integer in time: CONSTANT, LINEAR or OTHER
+---@field degree integer? in time: CONSTANT, LINEAR or OTHER. Nil while it is being surveyed, which shows a cycle
 ---@field stage integer the latest that it reads
 ---@field via orrery.Node? the signal through which it reads that stage, unless it does so itself
 ---@field switches orrery.Switch[]
@@ -139,7 +139,7 @@ local function visit(survey, node)
       limits.signal_chain
     )
   end
-  facts = { degree = OTHER, stage = definition.stage or graph.TIME, switches = {} }
+  facts = { stage = definition.stage or graph.TIME, switches = {} }
   survey.facts[node], path[#path + 1] = facts, node
   for _, index in ipairs(definition.reads) do
     local source = survey.run.signals.node_at[index]
