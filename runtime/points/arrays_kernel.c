@@ -1,5 +1,7 @@
 #include "points/arrays.h"
 
+#include "math/lists.h"
+
 /* Sums run in this many lanes, so that no addition waits for the one before. */
 enum { LANES = 16 };
 
@@ -28,10 +30,7 @@ static double dot(int n, const double *a, const double *b) {
 }
 
 static void add_scaled(int n, double *y, const double *x, double s) {
-#pragma omp simd
-    for (int i = 0; i < n; i++) {
-        y[i] += s * x[i];
-    }
+    orr_accumulate(y, s, x, n);
 }
 
 static void weigh(int n, double *momentum, const double *v, const orr_weights *m, double s) {
