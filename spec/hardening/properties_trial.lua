@@ -38,10 +38,9 @@ local function momentum(plan, sim)
   local linear, angular = { 0, 0, 0 }, { 0, 0, 0 }
   for i, body in ipairs(plan.bodies) do
     local function get(key) return sim:get(("body%d.%s"):format(i, key)) end
-    local R, w, x, I = get "frame_a.R", get "w_0", get "r_cm_0", body.I
+    local R, w, x = get "frame_a.R", get "w_0", get "r_cm_0"
     local p = vec.scale(body.m, vec.add(get "v_0", vec.cross(w, vec.sub(x, get "r_0"))))
-    local tensor = { { I.I_11, I.I_21, I.I_31 }, { I.I_21, I.I_22, I.I_32 }, { I.I_31, I.I_32, I.I_33 } }
-    local spin = vec.out_of(R, vec.into(tensor, vec.into(R, w)))
+    local spin = vec.inertia_times(body.I, R, w)
     linear, angular = vec.add(linear, p), vec.add(angular, vec.add(spin, vec.cross(x, p)))
   end
   return { linear, angular }

@@ -10,10 +10,9 @@ local function read_bodies(plan, sim)
   local bodies = { [0] = { R = AXES, origin = ZERO, at = ZERO, x = ZERO, v = ZERO, w = ZERO } }
   for i, body in ipairs(plan.bodies) do
     local function get(key) return sim:get(("body%d.frame_a.%s"):format(i, key)) end
-    local R, origin, w, I = get "R", get "r_0", get "w_0", body.I
+    local R, origin, w = get "R", get "r_0", get "w_0"
     local arm = vec.out_of(R, body.r_cm)
-    local tensor = { { I.I_11, I.I_21, I.I_31 }, { I.I_21, I.I_22, I.I_32 }, { I.I_31, I.I_32, I.I_33 } }
-    local function inertia(u) return vec.out_of(R, vec.into(tensor, vec.into(R, u))) end
+    local function inertia(u) return vec.inertia_times(body.I, R, u) end
     bodies[i] = { first = 6 * i - 6, m = body.m, inertia = inertia, R = R, origin = origin, at = body.at, w = w }
     bodies[i].x, bodies[i].v = add(origin, arm), add(get "v_0", cross(w, arm))
     bodies[i].f, bodies[i].tau = scale(body.m, plan.gravity), cross(inertia(w), w)

@@ -22,9 +22,10 @@ function vec.turn(a, n, angle)
   return vec.add(vec.add(vec.scale(math.cos(angle), a), vec.scale(math.sin(angle), vec.cross(n, a))), along)
 end
 
---- The axes of a frame that has been turned so.
-function vec.axes(n, angle)
-  return { vec.turn({ 1, 0, 0 }, n, angle), vec.turn({ 0, 1, 0 }, n, angle), vec.turn({ 0, 0, 1 }, n, angle) }
+--- A body's central inertia times `a`, in world axes. `I` holds its parameters I_11 to I_33, in the axes R.
+function vec.inertia_times(I, R, a)
+  local tensor = { { I.I_11, I.I_21, I.I_31 }, { I.I_21, I.I_22, I.I_32 }, { I.I_31, I.I_32, I.I_33 } }
+  return vec.out_of(R, vec.into(tensor, vec.into(R, a)))
 end
 
 --- Two unit vectors that complete `n` to a right-handed set.
