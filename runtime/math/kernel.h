@@ -25,17 +25,18 @@
 /* For a loop that needs all the registers to itself. */
 #define ORR_NOINLINE static __attribute__((noinline))
 
-ORR_INLINE void orr_prefetch(const void *first, const void *last, size_t last_size, ptrdiff_t shift) {
+ORR_INLINE void orr_prefetch(const char *from, size_t bytes) {
 #pragma GCC unroll 8
-    for (ptrdiff_t at = 0; at < (const char *)last - (const char *)first + (ptrdiff_t)last_size; at += 64) {
-        __builtin_prefetch((const char *)first + shift + at);
+    for (size_t at = 0; at < bytes; at += 64) {
+        __builtin_prefetch(from + at);
     }
 }
 
 /* Asks the cache for the members from `first` to `last` of the struct that lies `ahead` places on in an
  * array. Past its end that does nothing. */
 #define ORR_PREFETCH(item, ahead, first, last)                                                               \
-    orr_prefetch(&(item)->first, &(item)->last, sizeof(item)->last,                                          \
-                 (ptrdiff_t)(ahead) * (ptrdiff_t)sizeof *(item))
+    orr_prefetch((const char *)&(item)->first + (ptrdiff_t)(ahead) * (ptrdiff_t)sizeof *(item),              \
+                 offsetof(__typeof__(*(item)), last) + sizeof(item)->last -                                  \
+                     offsetof(__typeof__(*(item)), first))
 
 #endif

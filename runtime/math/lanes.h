@@ -15,20 +15,29 @@ typedef struct {
 
 #ifdef ORR_AVX2_KERNEL
 
-ORR_INLINE __m256d orr_halves(const orr_vec3 *low, const orr_vec3 *high, int first) {
-    return _mm256_loadu2_m128d((const double *)high + first, (const double *)low + first);
+ORR_INLINE __m256d orr_halves(const orr_vec3 *low, const orr_vec3 *high, int first, int count) {
+    __m256d own = _mm256_broadcast_pd((const __m128d *)((const double *)low + first));
+    return count > 2 ? _mm256_blend_pd(
+                           own, _mm256_broadcast_pd((const __m128d *)((const double *)high + first)), 0xC)
+                     : own;
 }
 
-ORR_INLINE orr_vec3_lanes orr_gather(const orr_vec3 *a, const orr_vec3 *b, const orr_vec3 *c,
-                                     const orr_vec3 *d) {
-    __m256d even = orr_halves(a, c, 0), odd = orr_halves(b, d, 0);
+/* Both of these transpose. With a `count` of 2 they may leave out the last two lanes. */
+ORR_INLINE orr_vec3_lanes orr_lanes_gather(const orr_vec3 *a, const orr_vec3 *b, const orr_vec3 *c,
+                                           const orr_vec3 *d, int count) {
+    __m256d even = orr_halves(a, c, 0, count), odd = orr_halves(b, d, 0, count);
     return (orr_vec3_lanes){_mm256_unpacklo_pd(even, odd), _mm256_unpackhi_pd(even, odd),
-                            _mm256_unpacklo_pd(orr_halves(a, c, 2), orr_halves(b, d, 2))};
+                            _mm256_unpacklo_pd(orr_halves(a, c, 2, count), orr_halves(b, d, 2, count))};
 }
 
-ORR_INLINE void orr_scatter(orr_vec3_lanes v, orr_vec3 *to) {
+ORR_INLINE void orr_lanes_scatter(orr_vec3_lanes v, orr_vec3 *to, int count) {
     __m256d even_xy = _mm256_unpacklo_pd(v.x, v.y), even_z = _mm256_unpacklo_pd(v.z, _mm256_setzero_pd());
     __m256d odd_xy = _mm256_unpackhi_pd(v.x, v.y), odd_z = _mm256_unpackhi_pd(v.z, _mm256_setzero_pd());
+    if (count == 2) { /* the halves are alike */
+        to[0].e = _mm256_blend_pd(even_xy, even_z, 0xC);
+        to[1].e = _mm256_blend_pd(odd_xy, odd_z, 0xC);
+        return;
+    }
     to[0].e = _mm256_insertf128_pd(even_xy, _mm256_castpd256_pd128(even_z), 1);
     to[1].e = _mm256_insertf128_pd(odd_xy, _mm256_castpd256_pd128(odd_z), 1);
     to[2].e = _mm256_permute2f128_pd(even_xy, even_z, 0x31);
@@ -45,15 +54,16 @@ ORR_INLINE orr_lanes orr_lanes_min(orr_lanes a, orr_lanes b) {
 
 #else
 
-ORR_INLINE orr_vec3_lanes orr_gather(const orr_vec3 *a, const orr_vec3 *b, const orr_vec3 *c,
-                                     const orr_vec3 *d) {
+ORR_INLINE orr_vec3_lanes orr_lanes_gather(const orr_vec3 *a, const orr_vec3 *b, const orr_vec3 *c,
+                                           const orr_vec3 *d, int count) {
+    (void)count;
     return (orr_vec3_lanes){{a->e[0], b->e[0], c->e[0], d->e[0]},
                             {a->e[1], b->e[1], c->e[1], d->e[1]},
                             {a->e[2], b->e[2], c->e[2], d->e[2]}};
 }
 
-ORR_INLINE void orr_scatter(orr_vec3_lanes v, orr_vec3 *to) {
-    for (int lane = 0; lane < ORR_LANES; lane++) {
+ORR_INLINE void orr_lanes_scatter(orr_vec3_lanes v, orr_vec3 *to, int count) {
+    for (int lane = 0; lane < count; lane++) {
         to[lane] = orr_vec(v.x[lane], v.y[lane], v.z[lane]);
     }
 }

@@ -36,10 +36,12 @@ ORR_INLINE double orr_sum(orr_vec3 a) {
     return half[0] + half[1];
 }
 
-ORR_INLINE orr_vec3 orr_cross(orr_vec3 a, orr_vec3 b) {
-    enum { YZX = 0xC9 };
-    __m256d zxy = a.e * _mm256_permute4x64_pd(b.e, YZX) - _mm256_permute4x64_pd(a.e, YZX) * b.e;
-    return (orr_vec3){_mm256_permute4x64_pd(zxy, YZX)};
+ORR_INLINE orr_vec3 orr_yzx(orr_vec3 a) {
+    return (orr_vec3){_mm256_permute4x64_pd(a.e, 0xC9)};
+}
+
+ORR_INLINE orr_vec3 orr_zxy(orr_vec3 a) {
+    return (orr_vec3){_mm256_permute4x64_pd(a.e, 0xD2)};
 }
 
 /* a x the unit vector along a coordinate axis */
@@ -85,9 +87,12 @@ ORR_INLINE double orr_sum(orr_vec3 a) {
     return a.e[0] + a.e[1] + a.e[2];
 }
 
-ORR_INLINE orr_vec3 orr_cross(orr_vec3 a, orr_vec3 b) {
-    return (orr_vec3){{a.e[1] * b.e[2] - a.e[2] * b.e[1], a.e[2] * b.e[0] - a.e[0] * b.e[2],
-                       a.e[0] * b.e[1] - a.e[1] * b.e[0], 0}};
+ORR_INLINE orr_vec3 orr_yzx(orr_vec3 a) {
+    return (orr_vec3){{a.e[1], a.e[2], a.e[0], 0}};
+}
+
+ORR_INLINE orr_vec3 orr_zxy(orr_vec3 a) {
+    return (orr_vec3){{a.e[2], a.e[0], a.e[1], 0}};
 }
 
 /* a x the unit vector along a coordinate axis */
@@ -124,6 +129,10 @@ ORR_INLINE orr_vec3 orr_vec_load(const double *from) {
 /* a + s b */
 ORR_INLINE orr_vec3 orr_add_scaled(orr_vec3 a, orr_vec3 b, double s) {
     return orr_add(a, orr_scale(b, s));
+}
+
+ORR_INLINE orr_vec3 orr_cross(orr_vec3 a, orr_vec3 b) {
+    return orr_yzx(orr_sub(orr_times(a, orr_yzx(b)), orr_times(orr_yzx(a), b)));
 }
 
 ORR_INLINE orr_vec3 orr_negate(orr_vec3 a) {

@@ -16,6 +16,7 @@ static int add_link(orr_mechanism *m, orr_link link, const orr_axis *axis) {
     link.unnamed = axis->unnamed;
     link.turns = parent->turns || link.kind != ORR_SLIDE;
     link.origin = parent->turns ? parent->origin : i;
+    link.extends_hinges = link.kind == ORR_HINGE && link.parent == i - 1 && parent->turns;
     link.is_free = m->edges[link.edge].in_tree && axis->drive == ORR_FREE;
     link.is_mobile = link.is_free || parent->is_mobile;
     link.fork = link.column = ORR_NONE;
@@ -126,7 +127,7 @@ orr_status orr_tree_build(orr_system *system) {
     for (int i = 0; i < m->edge_count; i++) {
         freedoms += m->edges[i].freedoms = count_freedoms(&m->edges[i]);
     }
-    m->links = ORR_NEW(pool, freedoms + 1, orr_link);
+    m->links = ORR_NEW(pool, freedoms + 2, orr_link); /* the ground comes first, and a blank ends the list */
     m->drives = ORR_NEW(pool, freedoms, orr_drive);
 
     if (orr_pool_failed(pool)) {

@@ -89,11 +89,12 @@ typedef struct {
     int fork;   /* where the children other than the next link add their inertia, or ORR_NONE */
     int column; /* among its cluster's free links, or ORR_NONE */
     orr_axis_kind kind;
-    bool turns;      /* it or an ancestor does */
-    bool is_free;    /* in the tree, and not driven */
-    bool is_mobile;  /* it or an ancestor is free, so its inertia matters */
-    bool is_locked;  /* free, but held still for now by friction or a stop */
-    bool is_chained; /* a free, turning body whose only neighbours in the tree are those in the list */
+    bool turns;          /* it or an ancestor does */
+    bool is_free;        /* in the tree, and not driven */
+    bool is_mobile;      /* it or an ancestor is free, so its inertia matters */
+    bool is_locked;      /* free, but held still for now by friction or a stop */
+    bool is_chained;     /* a free, turning body whose only neighbours in the tree are those in the list */
+    bool extends_hinges; /* a hinge on the link before, which turns */
     bool has_mass, is_leaf, opens_fork, unnamed;
     orr_drive_level drive;
     orr_pose placement;  /* in the parent, at zero coordinate; a slide or hinge is along its z */
@@ -116,9 +117,12 @@ typedef struct {
     double excess;       /* of the effort over the bias force */
 } orr_locked_pivot;
 
-/* [A, B'; B, C], by the columns of A, B and C. */
+/* [A, B; B', C], by the diagonals of A, B and C, which wrap round: `above` has the entries xy, yz and zx, and
+ * `below` has yx, zy and xz. That is the fewest vectors that hold it, and it needs no transposing. */
 typedef struct {
-    orr_vec3 turning[3], mixed[3], sliding[3];
+    orr_vec3 turning, turning_above;
+    orr_vec3 mixed, mixed_above, mixed_below;
+    orr_vec3 sliding, sliding_above;
 } orr_articulated_inertia;
 
 /* An articulated inertia, and the bias force that goes with it. */

@@ -76,9 +76,10 @@ ORR_INLINE void move_link(orr_mechanism *m, int i, const double *q, const double
 }
 
 /* Moves a chain of hinges that goes on from the link before `first`, and returns the link after it. What each
- * hands to the next stays in registers. */
+ * hands to the next stays in registers. A cross product is (a b' - a' b)', where the prime takes xyz to yzx;
+ * that is slow, so primed vectors are shared and carried along. */
 ORR_INLINE int move_hinges(const orr_mechanism *m, int first, const double *u) {
-    const orr_link *link = &m->links[first], *end = &m->links[m->link_count];
+    const orr_link *link = &m->links[first];
     const double *sines = m->sines, *cosines = m->cosines;
     orr_link_motion *motion = &m->motions[first];
     orr_vec3 x = motion[-1].pose.R.column[0], y = motion[-1].pose.R.column[1],
@@ -86,8 +87,7 @@ ORR_INLINE int move_hinges(const orr_mechanism *m, int first, const double *u) {
     orr_vec3 p = motion[-1].pose.p, w = motion[-1].velocity.angular, v = motion[-1].velocity.linear;
     orr_vec3 w_rate = motion[-1].bias.angular, a = motion[-1].bias.linear;
     int i = first;
-    for (; link < end && link->kind == ORR_HINGE && link->parent == i - 1 && link->origin != i;
-         link++, motion++, i++) {
+    for (; link->extends_hinges; link++, motion++, i++) {
         if (m->link_count > ORR_LONG_TREE) {
             ORR_PREFETCH(link, ORR_AHEAD, parent, placement);
             ORR_PREFETCH(motion, ORR_AHEAD, pose, bias);
@@ -99,12 +99,16 @@ ORR_INLINE int move_hinges(const orr_mechanism *m, int first, const double *u) {
             orr_sub(orr_scale(base.R.column[1], c), orr_scale(base.R.column[0], s));
         motion->pose.R.column[2] = motion->axis.angular = z = base.R.column[2];
         motion->pose.p = p = base.p;
-        orr_vec3 moment = motion->axis.linear = orr_cross(p, z);
-        orr_spatial turn = orr_motion_cross((orr_spatial){w, v}, (orr_spatial){z, moment});
+        const orr_vec3 z_on = orr_yzx(z), w_on = orr_yzx(w);
+        const orr_vec3 moment_back = orr_sub(orr_times(p, z_on), orr_times(orr_yzx(p), z));
+        const orr_vec3 moment = motion->axis.linear = orr_yzx(moment_back);
+        orr_vec3 turn = orr_sub(orr_times(w, z_on), orr_times(w_on, z));
+        orr_vec3 sway = orr_sub(orr_times(v, z_on), orr_times(orr_yzx(v), z));
+        sway = orr_sub(orr_add(sway, orr_times(w, orr_zxy(moment_back))), orr_times(w_on, moment));
         motion->velocity.angular = w = orr_add_scaled(w, z, rate);
         motion->velocity.linear = v = orr_add_scaled(v, moment, rate);
-        motion->bias.angular = w_rate = orr_add_scaled(w_rate, turn.angular, rate);
-        motion->bias.linear = a = orr_add_scaled(a, turn.linear, rate);
+        motion->bias.angular = w_rate = orr_add_scaled(w_rate, orr_yzx(turn), rate);
+        motion->bias.linear = a = orr_add_scaled(a, orr_yzx(sway), rate);
     }
     return i;
 }

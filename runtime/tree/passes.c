@@ -32,7 +32,7 @@ static void set_lane(orr_vec3_lanes *lanes, int lane, double x, double y, double
     lanes->z[lane] = z;
 }
 
-/* A body fills its own lane and those after it, so that the last block has no empty one. */
+/* The last block has no empty lane, and if it has two bodies or fewer its halves are alike. */
 static void pack_bodies(const orr_mechanism *m) {
     int count = 0;
     for (int i = m->tree_link_count - 1; i > 0; i--) {
@@ -44,13 +44,13 @@ static void pack_bodies(const orr_mechanism *m) {
         }
         orr_body_block *block = &m->fit->bodies[count / ORR_LANES];
         const orr_vec3 *I = link->inertia.central.column, *c = &link->inertia.centre;
-        for (int lane = count++ % ORR_LANES; lane < ORR_LANES; lane++) {
+        int own = count++ % ORR_LANES;
+        for (int lane = own; lane < ORR_LANES; lane += own == 0 ? 1 : 2) {
             block->motions[lane] = &m->motions[i];
-            block->inertias[lane] = &link->inertia;
             block->mass[lane] = link->inertia.mass;
             set_lane(&block->centre, lane, c->e[0], c->e[1], c->e[2]);
             set_lane(&block->moments, lane, I[0].e[0], I[1].e[1], I[2].e[2]);
-            set_lane(&block->products, lane, I[1].e[2], I[2].e[0], I[0].e[1]);
+            set_lane(&block->products, lane, I[0].e[1], I[1].e[2], I[2].e[0]);
         }
     }
     m->fit->body_count = count;

@@ -5,105 +5,107 @@
 #include "tree/bodies.h"
 #include "tree/kernels.h"
 
-#define EACH_AXIS _Pragma("GCC unroll 3") for (int j = 0; j < 3; j++)
-
-/* The bodies' terms, found a block at a time as the pass comes to need them. */
+/* The bodies' terms, found a few blocks at a time as the pass comes to need them. */
 typedef struct {
     orr_body_terms terms;
-    const orr_body_block *next;
-    int lane; /* of the next body */
+    int found; /* so far, in whole blocks */
+    int next;  /* among the terms */
 } supply;
 
-ORR_NOINLINE void refill(supply *bodies) {
-    ORR_PREFETCH(bodies->next, 3, mass, motions);
-    orr_find_body_terms(bodies->next++, &bodies->terms);
-    bodies->lane = 0;
-}
-
-ORR_NOINLINE void fill_few(supply *bodies, int count) {
-    for (int lane = 0; lane < count; lane++) {
-        orr_find_lane_terms(bodies->next, lane, &bodies->terms);
+ORR_NOINLINE void refill(const orr_tree_fit *fit, supply *bodies) {
+    for (int first = 0; first < ORR_BODIES_AT_ONCE && bodies->found < fit->body_count; first += ORR_LANES) {
+        const orr_body_block *block = &fit->bodies[bodies->found / ORR_LANES];
+        if (fit->body_count - bodies->found > 2) {
+            orr_find_body_terms(block, ORR_LANES, &bodies->terms, first);
+        } else {
+            orr_find_body_terms(block, 2, &bodies->terms, first);
+        }
+        bodies->found += ORR_LANES;
     }
-    bodies->next++;
-    bodies->lane = 0;
+    bodies->next = 0;
 }
 
-ORR_INLINE orr_spatial bias_force(const orr_body_terms *terms, int lane) {
-    return (orr_spatial){terms->torque[lane], terms->force[lane]};
+/* a + b c, element by element */
+ORR_INLINE orr_vec3 plus(orr_vec3 a, orr_vec3 b, orr_vec3 c) {
+    return orr_add(a, orr_times(b, c));
 }
 
-/* Adds a link's own inertia, [J, h x; -h x, m]. */
-ORR_INLINE void add_body(const orr_body_terms *terms, int lane, double mass, orr_articulated_inertia *I) {
-    EACH_AXIS {
-        I->turning[j] = orr_add(I->turning[j], terms->tensor[j][lane]);
-        I->mixed[j] = orr_sub(I->mixed[j], orr_cross_axis(terms->first_moment[lane], j));
-        I->sliding[j] = orr_add_scaled(I->sliding[j], orr_unit_axis(j), mass);
-    }
+ORR_INLINE orr_vec3 less(orr_vec3 a, orr_vec3 b, orr_vec3 c) {
+    return orr_sub(a, orr_times(b, c));
 }
 
-ORR_INLINE orr_vec3 apply(const orr_vec3 *columns, const orr_vec3 *v) {
-    return orr_apply_at(&(orr_mat3){{columns[0], columns[1], columns[2]}}, v);
+/* Adds a body's inertia, [J, h x; -h x, m], and returns its bias force. */
+ORR_INLINE orr_spatial add_body(const orr_body_terms *terms, int body, orr_articulated_inertia *I) {
+    I->turning = orr_add(I->turning, terms->moments[body]);
+    I->turning_above = orr_add(I->turning_above, terms->products[body]);
+    I->mixed_above = orr_sub(I->mixed_above, terms->first_moments[body]);
+    I->mixed_below = orr_add(I->mixed_below, terms->first_moments[body]);
+    I->sliding = orr_add_scaled(I->sliding, orr_vec(1, 1, 1), terms->masses[body]);
+    return (orr_spatial){terms->torques[body], terms->forces[body]};
 }
 
-ORR_INLINE orr_spatial momentum(const orr_articulated_inertia *I, const orr_spatial *S) {
-    orr_vec3 mixed = orr_dots(I->mixed[0], I->mixed[1], I->mixed[2], S->linear);
-    return (orr_spatial){orr_add(apply(I->turning, &S->angular), mixed),
-                         orr_add(apply(I->mixed, &S->angular), apply(I->sliding, &S->linear))};
+/* What a link's subtree opposes to a motion along its axis S. */
+typedef struct {
+    orr_spatial momentum; /* U = I S */
+    orr_spread pivot;     /* D = S'U */
+    orr_spread excess;    /* of the effort over S'p, for the bias force p */
+} resistance;
+
+ORR_INLINE resistance resist(const orr_mechanism *m, int i, const orr_articulated_inertia *I, orr_spatial p) {
+    const orr_spatial *S = &m->motions[i].axis;
+    const orr_vec3 w = S->angular, v = S->linear, w_on = orr_yzx(w), v_on = orr_yzx(v);
+    orr_vec3 angular = orr_zxy(plus(orr_times(I->turning_above, w), I->mixed_below, v));
+    orr_vec3 linear = orr_zxy(plus(orr_times(I->sliding_above, v), I->mixed_above, w));
+    angular = orr_add(angular, plus(plus(plus(orr_times(I->turning, w), I->mixed, v), I->turning_above, w_on),
+                                    I->mixed_above, v_on));
+    linear = orr_add(linear, plus(plus(plus(orr_times(I->sliding, v), I->mixed, w), I->sliding_above, v_on),
+                                  I->mixed_below, w_on));
+    orr_spatial U = {angular, linear};
+    return (resistance){U, orr_spread_dot(*S, U) + m->links[i].armature,
+                        m->efforts[m->links[i].u] - orr_spread_dot(*S, p)};
 }
 
-/* Takes a free link's motion out of its subtree's inertia: with U = I S and D = S'U, I -= U U'/D. Each link
- * waits for the last one's D, so D is formed first and by the shortest route, as w'A w + v'(2 B w + C v) for
- * S = (w, v). */
-ORR_INLINE void eliminate(const orr_link *link, orr_link_motion *motion, orr_articulated_inertia *I) {
-    const orr_vec3 *w = &motion->axis.angular, *v = &motion->axis.linear;
-    orr_vec3 terms = orr_add(orr_times(*w, apply(I->turning, w)), orr_vec(link->armature, 0, 0));
-    terms = orr_add(terms, orr_times(*v, apply(I->sliding, v)));
-    orr_spread pivot = orr_spread_sum(orr_add(terms, orr_times(orr_add(*v, *v), apply(I->mixed, w))));
-    orr_spread mobility = 1 / pivot;
-    orr_spatial U = momentum(I, &motion->axis);
-    orr_vec3 angular = orr_spread_scale(U.angular, mobility), linear = orr_spread_scale(U.linear, mobility);
-    EACH_AXIS {
-        I->turning[j] = orr_sub(I->turning[j], orr_scale(angular, U.angular.e[j]));
-        I->mixed[j] = orr_sub(I->mixed[j], orr_scale(linear, U.angular.e[j]));
-        I->sliding[j] = orr_sub(I->sliding[j], orr_scale(linear, U.linear.e[j]));
-    }
-    motion->coupling.angular = angular;
-    motion->coupling.linear = linear;
-    motion->pivot = orr_spread_value(pivot);
-    motion->mobility = orr_spread_value(mobility);
-}
-
-/* Returns a free link's own acceleration, (effort - S'p)/D, and leaves the bias force that its parent feels.
- */
-ORR_INLINE double give_way(const orr_link_motion *motion, double effort, orr_spatial p, orr_spatial *felt) {
-    orr_spread unbalanced = effort - orr_spread_dot(motion->axis, p);
-    p = orr_spread_add_scaled(p, motion->coupling, unbalanced);
+/* Takes a free link's motion out of its subtree: I -= U U'/D, and p += U excess/D. */
+ORR_INLINE void eliminate(const orr_mechanism *m, int i, orr_spatial U, orr_spread mobility, orr_spread own,
+                          orr_articulated_inertia *I, orr_spatial p, orr_spatial *felt) {
+    const orr_vec3 angular = orr_spread_scale(U.angular, mobility),
+                   linear = orr_spread_scale(U.linear, mobility);
+    const orr_vec3 angular_on = orr_yzx(U.angular), linear_on = orr_yzx(U.linear);
+    I->turning_above = less(I->turning_above, angular, angular_on);
+    I->mixed_below = less(I->mixed_below, linear, angular_on);
+    I->sliding_above = less(I->sliding_above, linear, linear_on);
+    I->mixed_above = less(I->mixed_above, angular, linear_on);
+    I->turning = less(I->turning, angular, U.angular);
+    I->mixed = less(I->mixed, angular, U.linear);
+    I->sliding = less(I->sliding, linear, U.linear);
+    p = orr_spread_add_scaled(p, U, own);
     felt->angular = p.angular;
     felt->linear = p.linear;
-    return orr_spread_value(unbalanced) * motion->mobility;
+    m->motions[i].coupling.angular = angular;
+    m->motions[i].coupling.linear = linear;
+    m->motions[i].mobility = orr_spread_value(mobility);
+    m->actual.own[i] = orr_spread_value(own);
+}
+
+#define EACH_DIAGONAL(DO)                                                                                    \
+    DO(turning), DO(turning_above), DO(mixed), DO(mixed_above), DO(mixed_below), DO(sliding),                \
+        DO(sliding_above)
+
+/* Member by member, which keeps the vectors in registers. */
+ORR_INLINE void copy(orr_articulated_inertia *to, const orr_articulated_inertia *from) {
+#define COPY(member) to->member = from->member
+    EACH_DIAGONAL(COPY);
 }
 
 ORR_INLINE void clear(orr_articulated *sum) {
-    EACH_AXIS {
-        sum->inertia.turning[j] = sum->inertia.mixed[j] = sum->inertia.sliding[j] = orr_zero();
-    }
-    sum->force = orr_spatial_zero();
-}
-
-ORR_INLINE void copy(orr_articulated_inertia *to, const orr_articulated_inertia *from) {
-    EACH_AXIS {
-        to->turning[j] = from->turning[j];
-        to->mixed[j] = from->mixed[j];
-        to->sliding[j] = from->sliding[j];
-    }
+#define CLEAR(member) sum->inertia.member = orr_zero()
+    EACH_DIAGONAL(CLEAR);
+    sum->force.angular = sum->force.linear = orr_zero();
 }
 
 ORR_INLINE void add_articulated(orr_articulated *sum, const orr_articulated *other) {
-    EACH_AXIS {
-        sum->inertia.turning[j] = orr_add(sum->inertia.turning[j], other->inertia.turning[j]);
-        sum->inertia.mixed[j] = orr_add(sum->inertia.mixed[j], other->inertia.mixed[j]);
-        sum->inertia.sliding[j] = orr_add(sum->inertia.sliding[j], other->inertia.sliding[j]);
-    }
+#define ADD(member) sum->inertia.member = orr_add(sum->inertia.member, other->inertia.member)
+    EACH_DIAGONAL(ADD);
     sum->force = orr_spatial_add(sum->force, other->force);
 }
 
@@ -111,79 +113,86 @@ ORR_INLINE bool is_in_chain(const orr_link *link) {
     return link->is_chained && !link->is_locked;
 }
 
-/* Passes a chain from link i inward, as far as the block of bodies lasts, and returns the link that is next.
- * The inertia fills the registers, so the force, which nothing waits for, stays in memory. */
-ORR_NOINLINE int pass_chain(const orr_mechanism *m, int i, supply *bodies, orr_articulated *sum) {
-    const orr_link *link = &m->links[i];
-    orr_link_motion *motion = &m->motions[i];
+ORR_INLINE orr_spatial add_loaded_body(const orr_mechanism *m, int i, const orr_body_terms *terms, int body,
+                                       orr_articulated_inertia *I, const orr_spatial *beyond) {
+    orr_spatial p = orr_spatial_add(add_body(terms, body, I), *beyond);
+    return m->is_loaded ? orr_spatial_sub(p, m->actual.loads[i]) : p;
+}
+
+/* Passes a chain from link i inward, as far as the bodies' terms last, and returns the link that is next.
+ * So that a link need not wait for the division of the one beyond, its resistance is formed before that one
+ * is eliminated, and then corrected by g = S'U: U -= U g/D, D -= g g/D and excess -= g excess/D. */
+ORR_NOINLINE int pass_chain(const orr_mechanism *restrict m, int i, supply *bodies, orr_articulated *sum) {
     orr_articulated_inertia I;
-    const double *masses = (const double *)&bodies->next[-1].mass;
-    int lane = bodies->lane;
+    int body = bodies->next;
     copy(&I, &sum->inertia);
-    do {
-        if (m->link_count > ORR_LONG_TREE) {
-            ORR_PREFETCH(link, -ORR_AHEAD, armature, is_leaf);
-            ORR_PREFETCH(motion, -ORR_AHEAD, pose, mobility);
-        }
-        add_body(&bodies->terms, lane, masses[lane], &I);
-        eliminate(link, motion, &I);
-        orr_spatial p = bias_force(&bodies->terms, lane);
-        p = m->is_loaded ? orr_spatial_sub(p, m->actual.loads[i]) : p;
-        m->actual.own[i] = give_way(motion, m->efforts[link->u], orr_spatial_add(sum->force, p), &sum->force);
-        lane++, link--, motion--, i--;
-    } while (lane < ORR_LANES && is_in_chain(link) && !link->is_leaf);
+    orr_spatial p = add_loaded_body(m, i, &bodies->terms, body++, &I, &sum->force);
+    sum->force.angular = p.angular, sum->force.linear = p.linear;
+    resistance last = resist(m, i, &I, p);
+    m->motions[i].pivot = orr_spread_value(last.pivot);
+    orr_spread mobility = 1 / last.pivot, own = last.excess * mobility;
+    orr_spatial U = last.momentum;
+    for (i--; body < ORR_BODIES_AT_ONCE && is_in_chain(&m->links[i]) && !m->links[i].is_leaf; i--) {
+        p = add_loaded_body(m, i, &bodies->terms, body++, &I, &sum->force);
+        orr_spread g = orr_spread_dot(m->motions[i].axis, U);
+        resistance now = resist(m, i, &I, p);
+        eliminate(m, i + 1, U, mobility, own, &I, p, &sum->force);
+        orr_spread share = -g * mobility, pivot = now.pivot + share * g;
+        U = orr_spread_add_scaled(now.momentum, U, share);
+        mobility = 1 / pivot;
+        own = (now.excess - g * own) * mobility;
+        m->motions[i].pivot = orr_spread_value(pivot);
+    }
+    eliminate(m, i + 1, U, mobility, own, &I, sum->force, &sum->force);
     copy(&sum->inertia, &I);
-    bodies->lane = lane;
+    bodies->next = body;
     return i;
 }
 
 /* Adds a link's own inertia to the sum, and returns its own bias force. One that cannot turn resists only by
  * its mass. */
-ORR_INLINE orr_spatial add_link(const orr_link *link, const orr_link_motion *motion, supply *bodies,
-                                orr_articulated_inertia *I) {
+ORR_INLINE orr_spatial add_link(const orr_mechanism *m, int i, supply *bodies, orr_articulated_inertia *I) {
+    const orr_link *link = &m->links[i];
     if (!link->turns) {
-        EACH_AXIS {
-            I->sliding[j] = orr_add_scaled(I->sliding[j], orr_unit_axis(j), link->inertia.mass);
-        }
-        return (orr_spatial){orr_zero(), orr_scale(motion->bias.linear, link->inertia.mass)};
+        I->sliding = orr_add_scaled(I->sliding, orr_vec(1, 1, 1), link->inertia.mass);
+        return (orr_spatial){orr_zero(), orr_scale(m->motions[i].bias.linear, link->inertia.mass)};
     }
     if (!link->has_mass) {
         return orr_spatial_zero();
     }
-    if (bodies->lane == ORR_LANES) {
-        refill(bodies);
+    if (bodies->next == ORR_BODIES_AT_ONCE) {
+        refill(m->fit, bodies);
     }
-    add_body(&bodies->terms, bodies->lane, link->inertia.mass, I);
-    return bias_force(&bodies->terms, bodies->lane++);
+    return add_body(&bodies->terms, bodies->next++, I);
 }
 
 /* A link that is driven or locked passes on all its inertia, and p + U udot. */
-ORR_INLINE void hold(const orr_mechanism *m, int i, orr_spatial p, orr_articulated *sum) {
-    const orr_link *link = &m->links[i];
+ORR_INLINE void hold(const orr_mechanism *m, int i, const resistance *r, orr_spatial p,
+                     orr_articulated *sum) {
     orr_link_motion *motion = &m->motions[i];
-    orr_spatial U = momentum(&sum->inertia, &motion->axis);
-    m->locked_pivots[i] = (orr_locked_pivot){U, m->efforts[link->u] - orr_spatial_dot(motion->axis, p)};
-    if (link->is_locked) {
+    m->locked_pivots[i] = (orr_locked_pivot){r->momentum, orr_spread_value(r->excess)};
+    if (m->links[i].is_locked) {
         motion->coupling = orr_spatial_zero();
-        motion->pivot = orr_spatial_dot(motion->axis, U) + link->armature;
+        motion->pivot = orr_spread_value(r->pivot);
         motion->mobility = m->actual.own[i] = 0;
     }
-    sum->force = orr_spatial_add_scaled(p, U, m->actual.own[i]);
+    sum->force = orr_spatial_add_scaled(p, r->momentum, m->actual.own[i]);
 }
 
 ORR_INLINE void pass_link(const orr_mechanism *m, int i, supply *bodies, orr_articulated *sum) {
     const orr_link *link = &m->links[i];
-    orr_link_motion *motion = &m->motions[i];
     if (link->fork != ORR_NONE) {
         add_articulated(sum, &m->forks[link->fork]);
     }
-    orr_spatial p = orr_spatial_sub(add_link(link, motion, bodies, &sum->inertia), m->actual.loads[i]);
+    orr_spatial p = orr_spatial_sub(add_link(m, i, bodies, &sum->inertia), m->actual.loads[i]);
     p = orr_spatial_add(p, sum->force);
+    resistance r = resist(m, i, &sum->inertia, p);
     if (link->is_free && !link->is_locked) {
-        eliminate(link, motion, &sum->inertia);
-        m->actual.own[i] = give_way(motion, m->efforts[link->u], p, &sum->force);
+        orr_spread mobility = 1 / r.pivot;
+        m->motions[i].pivot = orr_spread_value(r.pivot);
+        eliminate(m, i, r.momentum, mobility, r.excess * mobility, &sum->inertia, p, &sum->force);
     } else {
-        hold(m, i, p, sum);
+        hold(m, i, &r, p, sum);
     }
     if (orr_feeds_fork(m, i)) {
         orr_articulated *fork = &m->forks[m->links[link->parent].fork];
@@ -198,19 +207,16 @@ ORR_INLINE void pass_link(const orr_mechanism *m, int i, supply *bodies, orr_art
 void ORR_KERNEL(orr_articulate_tree)(orr_mechanism *m) {
     orr_articulated sum;
     supply bodies;
-    bodies.next = m->fit->bodies;
-    bodies.lane = ORR_LANES;
-    if (m->fit->body_count <= 2) {
-        fill_few(&bodies, m->fit->body_count);
-    }
+    bodies.found = 0;
+    bodies.next = ORR_BODIES_AT_ONCE;
     for (int i = m->tree_link_count - 1; i > 0;) {
         const orr_link *link = &m->links[i];
         if (link->is_leaf) {
             clear(&sum);
         }
         if (is_in_chain(link)) {
-            if (bodies.lane == ORR_LANES) {
-                refill(&bodies);
+            if (bodies.next == ORR_BODIES_AT_ONCE) {
+                refill(m->fit, &bodies);
             }
             i = pass_chain(m, i, &bodies, &sum);
         } else if (link->is_mobile) {
