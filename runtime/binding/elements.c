@@ -63,6 +63,8 @@ static int make_elements(lua_State *L) {
     int count = (int)luaL_checkinteger(L, 2);
     system->elements = ORR_NEW(&system->pool, count + 1, orr_element);
     system->active_elements = ORR_NEW(&system->pool, count, int);
+    system->joint_springs = ORR_NEW(&system->pool, count, orr_joint_spring);
+    system->other_elements = ORR_NEW(&system->pool, count, int);
     orr_check_memory(L, &system->pool);
     system->element_count = count;
     return 0;

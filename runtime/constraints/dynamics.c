@@ -38,7 +38,7 @@ static void apply_coupler_loads(orr_mechanism *m) {
             m->efforts[m->edges[coupler->joints[k]].u + coupler->freedoms[k]] -=
                 coupler->ratios[k] * coupler->load;
         }
-        m->is_loaded = true;
+        m->has_efforts = true;
     }
 }
 
@@ -51,11 +51,16 @@ void orr_mechanism_factorize(orr_system *system, double *y) {
     }
 }
 
+static void spread_efforts(orr_mechanism *m, const double *efforts) {
+    m->has_link_loads = true;
+    m->solver->spread_efforts(m, efforts, m->actual.loads);
+}
+
 /* Solves again, with the efforts that hold the constrained locks. */
 static void meet_locks(orr_system *system, double *udot) {
     orr_mechanism *m = system->mechanism;
     orr_locks_find_efforts(system, udot);
-    m->solver->spread_efforts(m, m->locks.impulse, m->actual.loads);
+    spread_efforts(m, m->locks.impulse);
     m->tree_kernel->articulate(m);
     m->tree_kernel->accelerate(m, &m->actual, udot);
     m->solver->constrain(m, &m->actual, udot);
@@ -64,8 +69,8 @@ static void meet_locks(orr_system *system, double *udot) {
 orr_status orr_mechanism_accelerate(orr_system *system) {
     orr_mechanism *m = system->mechanism;
     ORR_TRY(orr_tree_end_forces(system));
-    if (m->constraint_count > 0 && m->is_loaded) {
-        m->solver->spread_efforts(m, m->efforts, m->actual.loads);
+    if (m->constraint_count > 0 && m->has_efforts) {
+        spread_efforts(m, m->efforts);
     }
     double *udot = orr_velocities(system, system->now.rates);
     m->tree_kernel->articulate(m);

@@ -34,7 +34,7 @@ void orr_locks_find_efforts(orr_system *system, const double *udot) {
         m->locks.impulse[m->links[row->link].u] = row->effort;
         m->efforts[m->links[row->link].u] += row->effort;
     }
-    m->is_loaded = true;
+    m->has_efforts = true;
 }
 
 void orr_locks_finish(orr_mechanism *m, double *udot) {
@@ -45,7 +45,7 @@ void orr_locks_finish(orr_mechanism *m, double *udot) {
             const orr_locked_pivot *pivot = &m->locked_pivots[i];
             m->locks.of_link[i].load = pivot->excess - orr_spatial_dot(pivot->inertia, m->actual.change[i]);
             m->efforts[m->links[i].u] -= m->locks.of_link[i].load;
-            m->is_loaded = true;
+            m->has_efforts = true;
         }
     }
 }

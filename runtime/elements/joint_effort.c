@@ -17,6 +17,12 @@ static bool is_idle(const orr_system *system, const orr_element *element) {
     return law->stiffness == 0 && law->damping == 0 && orr_signal_is_zero(system, law->input);
 }
 
+static bool is_joint_spring(const orr_system *system, const orr_element *element, orr_joint_spring *spring) {
+    const joint_effort *law = element->law;
+    *spring = (orr_joint_spring){law->on.q, law->on.u, law->stiffness, law->rest, law->damping};
+    return orr_signal_is_zero(system, law->input);
+}
+
 static orr_status add_force(orr_system *system, const orr_element *element) {
     const joint_effort *law = element->law;
     double input, stretch = orr_coordinate_value(system, law->on) - law->rest;
@@ -61,6 +67,7 @@ static const orr_element_type TYPE = {
     .size = sizeof(joint_effort),
     .parameters = PARAMETERS,
     .is_idle = is_idle,
+    .is_joint_spring = is_joint_spring,
     .add_force = add_force,
     .add_dforce = add_dforce,
     .stiffness = stiffness,

@@ -19,13 +19,27 @@ static inline orr_status move(orr_system *system) {
     return ORR_OK;
 }
 
+static void apply_joint_springs(const orr_system *system) {
+    const double *q = system->now.y, *u = orr_velocities(system, system->now.y);
+    double *efforts = system->mechanism->efforts;
+    const orr_joint_spring *spring = system->joint_springs, *end = spring + system->joint_spring_count;
+    for (; spring < end; spring++) {
+        efforts[spring->u] -=
+            spring->stiffness * (q[spring->q] - spring->rest) + spring->damping * u[spring->u];
+    }
+    system->mechanism->has_efforts = true;
+}
+
 static orr_status apply_forces(orr_system *system) {
     orr_tree_begin_forces(system);
     if (system->points) {
         orr_points_begin_forces(system);
     }
-    for (int i = 0; i < system->active_element_count; i++) {
-        const orr_element *element = &system->elements[system->active_elements[i]];
+    if (system->joint_spring_count > 0) {
+        apply_joint_springs(system);
+    }
+    for (int i = 0; i < system->other_element_count; i++) {
+        const orr_element *element = &system->elements[system->other_elements[i]];
         ORR_TRY(element->type->add_force(system, element));
     }
     if (system->points) {

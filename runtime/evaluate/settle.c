@@ -107,11 +107,19 @@ void orr_list_active_elements(orr_system *system) {
     if (system->can_lock) {
         orr_feedback_list(system);
     }
-    system->active_element_count = 0;
+    system->active_element_count = system->joint_spring_count = system->other_element_count = 0;
     for (int i = 0; i < system->element_count; i++) {
         const orr_element *element = &system->elements[i];
-        if (!element->type->is_idle || !element->type->is_idle(system, element)) {
-            system->active_elements[system->active_element_count++] = i;
+        const orr_element_type *type = element->type;
+        if (type->is_idle && type->is_idle(system, element)) {
+            continue;
+        }
+        system->active_elements[system->active_element_count++] = i;
+        if (type->is_joint_spring &&
+            type->is_joint_spring(system, element, &system->joint_springs[system->joint_spring_count])) {
+            system->joint_spring_count++;
+        } else {
+            system->other_elements[system->other_element_count++] = i;
         }
     }
 }

@@ -23,6 +23,12 @@ typedef struct {
     const char *name; /* of the parameter that gives it */
 } orr_limit;
 
+/* The effort -stiffness (q - rest) - damping u, on a joint's coordinate. */
+typedef struct orr_joint_spring {
+    int q, u;
+    double stiffness, rest, damping;
+} orr_joint_spring;
+
 /* What a law lacks is null or 0. From `add_force` on, the functions run at a visited point whose motion is
  * known, and none of them allocates. */
 typedef struct {
@@ -42,6 +48,10 @@ typedef struct {
 
     /* Whether it adds nothing in any state, until a command changes it. */
     bool (*is_idle)(const orr_system *system, const orr_element *element);
+
+    /* Whether it is no more than this spring, likewise. All such are applied in one loop, without
+     * `add_force`. */
+    bool (*is_joint_spring)(const orr_system *system, const orr_element *element, orr_joint_spring *spring);
 
     /* Adds to the loads on ports, joints or points. */
     orr_status (*add_force)(orr_system *system, const orr_element *element);

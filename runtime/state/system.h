@@ -50,7 +50,10 @@ struct orr_system {
     struct orr_points *points; /* null without point sets */
     struct orr_element *elements;
     int element_count;
-    int *active_elements, active_element_count; /* those that are not idle */
+    int *active_elements, active_element_count; /* those that are not idle; each is in one of the next two */
+    struct orr_joint_spring *joint_springs;
+    int joint_spring_count;
+    int *other_elements, other_element_count;
     double tolerance;
     double start_time;
     double fixed_step; /* the last one taken, or 0 */

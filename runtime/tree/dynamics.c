@@ -47,12 +47,13 @@ void orr_tree_begin_forces(orr_system *system) {
     for (int k = 0; k < m->locks.count; k++) {
         m->locks.of_link[m->locks.links[k]].capacity = 0;
     }
-    if (!m->is_loaded) {
-        return;
+    if (m->has_link_loads) {
+        memset(m->actual.loads, 0, (size_t)m->tree_link_count * sizeof(orr_spatial));
     }
-    memset(m->actual.loads, 0, (size_t)m->tree_link_count * sizeof(orr_spatial));
-    memset(m->efforts, 0, (size_t)m->velocities * sizeof(double));
-    m->is_loaded = false;
+    if (m->has_efforts) {
+        memset(m->efforts, 0, (size_t)m->velocities * sizeof(double));
+    }
+    m->has_link_loads = m->has_efforts = false;
 }
 
 static void write_position_rates(const orr_mechanism *m, const double *q, const double *u, double *rates) {
@@ -78,7 +79,7 @@ orr_status orr_tree_end_forces(orr_system *system) {
         }
     }
     if (system->gravity.mu != 0) {
-        m->is_loaded = true;
+        m->has_link_loads = true;
         add_point_gravity(system);
     }
     write_position_rates(m, system->now.y, orr_velocities(system, system->now.y), system->now.rates);

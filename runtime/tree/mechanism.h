@@ -192,8 +192,8 @@ typedef struct orr_mechanism {
     bool has_hinges, has_balls;
     bool has_kinematic_drives; /* by position or velocity */
     bool drives_held;
-    bool is_loaded; /* some load or effort may be nonzero, and must be cleared */
-    bool is_stale;  /* a parameter has changed since the links were derived */
+    bool has_link_loads, has_efforts; /* some may be nonzero, and must be cleared */
+    bool is_stale;                    /* a parameter has changed since the links were derived */
 
     struct orr_relation *relations; /* that expressions read */
     int relation_count;

@@ -23,6 +23,8 @@ void orr_tree_make_fit(orr_system *system) {
         fit->forks = ORR_NEW(pool, m->fork_count, orr_planar_sum);
     } else {
         fit->sliders = ORR_NEW(pool, m->link_count, orr_slider);
+        fit->handed = ORR_NEW(pool, m->fork_count, orr_vec3);
+        fit->line_links = ORR_NEW(pool, m->link_count, orr_line_link);
     }
 }
 
@@ -82,9 +84,27 @@ static bool fit_plane(const orr_mechanism *m, int normal) {
 static void fit_sliders(const orr_mechanism *m) {
     for (int i = 1; i < m->link_count; i++) {
         const orr_link *link = &m->links[i];
-        m->fit->sliders[i].offset = orr_apply(&m->motions[link->parent].pose.R, link->placement.p);
+        m->fit->sliders[i] =
+            (orr_slider){.offset = orr_apply(&m->motions[link->parent].pose.R, link->placement.p),
+                         .axis = m->motions[i].axis.linear,
+                         .parent = link->parent,
+                         .q = link->q,
+                         .u = link->u};
     }
     m->fit->is_factored = false;
+}
+
+static bool fit_line(const orr_mechanism *m) {
+    int first = 0;
+    for (int i = 1; i < m->tree_link_count; i++) {
+        first = first == 0 && m->links[i].is_free ? i : first;
+        if (m->links[i].is_free &&
+            orr_norm(orr_cross(m->motions[i].axis.linear, m->motions[first].axis.linear)) > MOST_TILT) {
+            return false;
+        }
+    }
+    m->fit->line = m->motions[first].axis.linear;
+    return first > 0;
 }
 
 /* Whether a kernel fits is the same at all coordinates, so the axes are read at any. */
@@ -94,7 +114,8 @@ void orr_tree_choose_kernel(orr_system *system) {
     m->tree_kernel->move(m, m->fit->ones, m->fit->ones);
     if (m->fit->sliders) {
         fit_sliders(m);
-        m->tree_kernel = ORR_CHOOSE_KERNEL(system->avx2, orr_sliding_tree);
+        m->tree_kernel = fit_line(m) ? ORR_CHOOSE_KERNEL(system->avx2, orr_line_tree)
+                                     : ORR_CHOOSE_KERNEL(system->avx2, orr_sliding_tree);
         return;
     }
     pack_bodies(m);

@@ -63,7 +63,7 @@ static void add_to_link(const orr_mechanism *m, int port, orr_spatial load, orr_
 
 void orr_port_push(orr_system *system, int port, orr_spatial load) {
     orr_mechanism *m = system->mechanism;
-    m->is_loaded = true;
+    m->has_link_loads = true;
     bool is_first = m->ports[port].applied_in != m->force_pass;
     m->ports[port].applied = is_first ? load : orr_spatial_add(m->ports[port].applied, load);
     m->ports[port].applied_in = m->force_pass;
@@ -81,7 +81,7 @@ void orr_port_add_dforce(orr_system *system, int port, orr_spatial load) {
 }
 
 void orr_joint_push(orr_system *system, int velocity_index, double effort) {
-    system->mechanism->is_loaded = true;
+    system->mechanism->has_efforts = true;
     system->mechanism->efforts[velocity_index] += effort;
 }
 

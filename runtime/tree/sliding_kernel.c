@@ -3,28 +3,29 @@
 #include "math/spread.h"
 #include "tree/kernels.h"
 
-static void move(orr_mechanism *m, const double *q, const double *u) {
-    const orr_link *links = m->links;
+void ORR_KERNEL(orr_move_sliders)(orr_mechanism *m, const double *q, const double *u) {
     const orr_slider *sliders = m->fit->sliders;
     orr_link_motion *motions = m->motions;
     orr_vec3 *origins = m->origins, origin = orr_zero(), velocity = orr_zero();
     for (int i = 1, count = m->link_count; i < count; i++) {
-        const orr_link *link = &links[i];
-        if (link->parent != i - 1) {
-            origin = origins[link->parent];
-            velocity = motions[link->parent].velocity.linear;
+        const orr_slider *slider = &sliders[i];
+        if (slider->parent != i - 1) {
+            origin = origins[slider->parent];
+            velocity = motions[slider->parent].velocity.linear;
         }
-        orr_vec3 axis = motions[i].axis.linear;
-        origins[i] = origin = orr_add(origin, orr_add_scaled(sliders[i].offset, axis, q[link->q]));
-        motions[i].velocity.linear = velocity = orr_add_scaled(velocity, axis, u[link->u]);
+        origin = orr_add(origin, orr_add_scaled(slider->offset, slider->axis, q[slider->q]));
+        velocity = orr_add_scaled(velocity, slider->axis, u[slider->u]);
+        origins[i] = origin;
+        motions[i].velocity.linear = velocity;
     }
 }
 
-static void factorize(orr_mechanism *m) {
+void ORR_KERNEL(orr_factorize_sliders)(orr_mechanism *m) {
     ORR_KERNEL(orr_articulate_tree)(m);
     for (int i = 1; i < m->tree_link_count; i++) {
         m->fit->sliders[i].was_locked = m->links[i].is_locked;
     }
+    m->fit->locked_count = m->locks.count - m->locks.constrained_count;
     m->fit->is_factored = true;
 }
 
@@ -43,36 +44,32 @@ ORR_INLINE orr_vec3 pass_joint(const orr_mechanism *m, int i, orr_vec3 p) {
     return orr_add(p, orr_spread_scale(motion->coupling.linear, excess));
 }
 
-/* Returns false, half-way, if a lock has changed since the inertias were formed. */
-static bool pass_forces(const orr_mechanism *m) {
-    orr_slider *sliders = m->fit->sliders;
+static void pass_forces(const orr_mechanism *m) {
     orr_vec3 bias = m->motions[ORR_GROUND].bias.linear, p = orr_zero();
     for (int i = m->tree_link_count - 1; i > 0; i--) {
         const orr_link *link = &m->links[i];
         if (!link->is_mobile) {
             continue;
         }
-        if (link->is_locked != sliders[i].was_locked) {
-            return false;
-        }
         if (link->is_leaf) {
             p = orr_zero();
         } else if (link->fork != ORR_NONE) {
-            p = orr_add(p, sliders[i].force);
+            p = orr_add(p, m->fit->handed[link->fork]);
         }
         p = pass_joint(m, i,
                        orr_add(p, orr_sub(orr_scale(bias, link->inertia.mass), m->actual.loads[i].linear)));
         if (orr_feeds_fork(m, i)) {
-            orr_vec3 *fork = &sliders[link->parent].force;
+            orr_vec3 *fork = &m->fit->handed[m->links[link->parent].fork];
             *fork = link->opens_fork ? p : orr_add(p, *fork);
         }
     }
-    return true;
 }
 
 static void articulate(orr_mechanism *m) {
-    if (!m->fit->is_factored || !pass_forces(m)) {
-        factorize(m);
+    if (orr_sliders_are_factored(m)) {
+        pass_forces(m);
+    } else {
+        ORR_KERNEL(orr_factorize_sliders)(m);
     }
 }
 
@@ -98,5 +95,5 @@ static void accelerate(const orr_mechanism *m, const orr_response *response, dou
     }
 }
 
-const orr_tree_kernel ORR_KERNEL(orr_sliding_tree) = {"translation", move, ORR_KERNEL(orr_move_links),
-                                                      articulate, accelerate};
+const orr_tree_kernel ORR_KERNEL(orr_sliding_tree) = {"translation", ORR_KERNEL(orr_move_sliders),
+                                                      ORR_KERNEL(orr_move_links), articulate, accelerate};

@@ -116,7 +116,7 @@ ORR_INLINE bool is_in_chain(const orr_link *link) {
 ORR_INLINE orr_spatial add_loaded_body(const orr_mechanism *m, int i, const orr_body_terms *terms, int body,
                                        orr_articulated_inertia *I, const orr_spatial *beyond) {
     orr_spatial p = orr_spatial_add(add_body(terms, body, I), *beyond);
-    return m->is_loaded ? orr_spatial_sub(p, m->actual.loads[i]) : p;
+    return m->has_link_loads ? orr_spatial_sub(p, m->actual.loads[i]) : p;
 }
 
 /* Passes a chain from link i inward, as far as the bodies' terms last, and returns the link that is next.

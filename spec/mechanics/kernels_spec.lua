@@ -19,6 +19,9 @@ end
 
 for _, family in ipairs {
   { name = "tree of slides", kernel = "translation", slides = true, bodies = 8, drivers = true },
+  { name = "tree of parallel slides", kernel = "translation", slides = true, line = true, bodies = 12, drivers = true },
+  { name = "tree of slides that stick", kernel = "translation", slides = true, bodies = 8, friction = true },
+  { name = "line that sticks", kernel = "translation", slides = true, line = true, bodies = 8, friction = true },
   { name = "tree across x", kernel = "planar", normal = 1, bodies = 8, drivers = true },
   { name = "tree across y", kernel = "planar", normal = 2, bodies = 8, drivers = true },
   { name = "tree across z", kernel = "planar", normal = 3, bodies = 8, drivers = true },
@@ -40,7 +43,7 @@ for _, family in ipairs {
               assert.close(general:get("body" .. i .. key), sim:get("body" .. i .. key), 1e-7)
             end
           end
-          for name, a in pairs(family.loops and {} or dense(plan, sim).accelerations) do
+          for name, a in pairs((family.loops or family.friction) and {} or dense(plan, sim).accelerations) do
             assert.close(a, sim:get(name .. ".a_0"), 1e-7)
           end
         end)
@@ -63,6 +66,27 @@ describe("the kernel", function()
     sim:simulate { end_time = 1 }
     sim:set("cart.m", 3)
     assert.same({ "translation", 2 }, { sim:stats().tree_kernel, sim:get "slide.a" })
+  end)
+
+  it("takes in a joint's spring that changes, and an input that joins it", function()
+    local sim <close> = cart():start()
+    sim:set("slide.f", 0)
+    sim:set("slide.s", 0.5)
+    for _, step in ipairs { { "slide.c", 8, -2 }, { "slide.c", 4, -1 }, { "slide.f", 6, 2 }, { "slide.f", 0, -1 } } do
+      sim:set(step[1], step[2])
+      assert.close(step[3], sim:get "slide.a", 1e-12)
+    end
+  end)
+
+  it("is chosen again when a slide is tilted out of line", function()
+    local m = cart()
+    m.world = o.World { g = 0 }
+    m.upper, m.load = o.Prismatic { n = { 1, 0, 0 } }, o.Body { m = 2 }
+    m:chain(m.cart.frame_a, m.upper, m.load)
+    local sim <close> = m:start()
+    assert.close(3, sim:get "slide.a", 1e-12)
+    sim:set("upper.n", { 0, 1, 0 })
+    assert.close(1.5, sim:get "slide.a", 1e-12)
   end)
 
   it("is chosen again when a hinge is tilted out of the plane", function()

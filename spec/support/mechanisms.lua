@@ -22,6 +22,9 @@ end
 --- Keeps a joint to the plan's kind of motion: slides alone, or hinges along and slides across a world axis.
 local function restrict(plan, joint)
   if plan.slides then joint.kind = "Prismatic" end
+  if plan.line then
+    joint.turn, joint.n = plan.line, vec.scale(joint.angle > 0 and 1 or -1, plan.line)
+  end
   if not plan.normal then return end
   joint.kind, joint.turn = joint.kind == "Prismatic" and joint.kind or "Revolute", { 0, 0, 0 }
   joint.turn[plan.normal], joint.n[plan.normal] = joint.angle > 0 and 1 or -1, 0
@@ -63,12 +66,13 @@ local function add_line(plan, list, body)
 end
 
 --- The settings are `bodies`, `loops`, and the flags `conservative`, `floating` (in space, and moving) and `drivers`.
---- With `slides` nothing turns, and with `normal` all moves across that world axis.
+--- With `slides` nothing turns, with `line` as well the free ones are parallel, and with `normal` all moves across that
+--- world axis. With `friction`, about half of the joints stick.
 function mechanisms.plan(seed, settings)
   math.randomseed(seed)
   local plan = { bodies = {}, joints = {}, springs = {}, rods = {}, drivers = {} }
   plan.conservative, plan.floating = settings.conservative, settings.floating
-  plan.slides, plan.normal = settings.slides, settings.normal
+  plan.slides, plan.normal, plan.line = settings.slides, settings.normal, settings.line and direction()
   plan.gravity = plan.floating and { 0, 0, 0 } or point(6)
   for body = 1, settings.bodies do
     add_body(plan)
@@ -81,6 +85,8 @@ function mechanisms.plan(seed, settings)
     else
       local joint = add_joint(plan, math.random(plan.floating and 1 or 0, body - 1), body, KINDS[math.random(#KINDS)])
       if settings.drivers and joint.d and math.random(3) == 1 then joint.drive = between(-2, 2) end
+      if joint.drive and plan.line then joint.n = direction() end
+      if settings.friction and not joint.drive then joint.friction = between(0, 10) end
     end
     if body > 1 and math.random(2) == 1 then add_line(plan, plan.springs, body) end
   end
@@ -209,6 +215,9 @@ function mechanisms.build(plan, settings)
   m.world = o.World { g = g, n = g > 0 and vec.turn(plan.gravity, place.n, place.angle) or nil }
   for _, part in ipairs(parts) do
     m[part[1]] = part[2]
+  end
+  for i, joint in ipairs(plan.joints) do
+    if joint.friction then m["friction" .. i] = o.Friction { on = m["joint" .. i].s, limit = joint.friction } end
   end
   local function frame(path) return m[path:match "^[^.]*"][path:match "[^.]*$"] end
   for _, pair in ipairs(links) do
