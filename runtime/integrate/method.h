@@ -50,6 +50,19 @@ typedef struct {
     orr_history history;
 } orr_step;
 
+/* As long as a run keeps inside these bounds, there is nothing for the driver to see. */
+typedef struct {
+    double *low, *high; /* for each entry of y, throughout a step; they count as inside */
+    double until;       /* a step ends before this instant */
+    double largest_step;
+    int most_steps;
+} orr_corridor;
+
+static inline void orr_narrow(const orr_corridor *corridor, int entry, double low, double high) {
+    corridor->low[entry] = low < corridor->low[entry] ? corridor->low[entry] : low;
+    corridor->high[entry] = high > corridor->high[entry] ? corridor->high[entry] : high;
+}
+
 typedef struct {
     const char *name;
     bool is_fixed;
@@ -69,6 +82,11 @@ typedef struct {
     /* How far an entry of the state may have strayed, within the last step, outside its values at the two
      * ends: 0 if it has moved one way only. It costs no evaluation, and may be null. */
     double (*overshoot)(void *self, int entry);
+
+    /* From a corner that its last step ended at, takes the steps that `step` would, each to the next corner,
+     * while they keep inside the corridor and end at no jump. Keeps the system's `sizes` and the run's
+     * `longest_step`, and returns its count. It leaves no interpolant, and may be null. */
+    int (*coast)(orr_stepper *stepper, void *self, const orr_corridor *corridor);
 
     /* Frees what is not in the pool; may be null. */
     void (*close)(void *self);

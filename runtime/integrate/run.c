@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "evaluate/modes.h"
 #include "integrate/accuracy.h"
+#include "integrate/coast.h"
 #include "integrate/instant.h"
 #include "integrate/segment.h"
 #include "integrate/step.h"
@@ -60,8 +61,8 @@ void orr_run_begin_span(orr_run *run, double to, double interval) {
     }
 }
 
-orr_status orr_run_poll(orr_run *run) {
-    run->work += STEP_WORK + run->system->layout.size;
+orr_status orr_run_poll_after(orr_run *run, int steps) {
+    run->work += steps * (STEP_WORK + run->system->layout.size);
     if (run->work < WORK_BETWEEN_CLOCKS) {
         return ORR_OK;
     }
@@ -72,6 +73,10 @@ orr_status orr_run_poll(orr_run *run) {
     }
     run->poll_clock = now;
     return run->host.poll(run->system);
+}
+
+orr_status orr_run_poll(orr_run *run) {
+    return orr_run_poll_after(run, 1);
 }
 
 static orr_status interpolate(orr_run *run, double time) {
@@ -143,6 +148,7 @@ orr_status orr_run_advance(orr_run *run, double to) {
            orr_is_before(run->system->start_time, system->state.time, to)) {
         segment = next_segment(run, to, &segment);
         status = follow_segment(run, &segment);
+        status = status == ORR_OK && run->method->coast ? orr_coast(run, &segment, to) : status;
     }
     if (status == ORR_OK && !orr_is_before(run->system->start_time, system->state.time, to)) {
         system->state.time = to; /* which no method could step to, if only a few ulps are left */

@@ -42,6 +42,8 @@ struct orr_run {
     bool heeds_features; /* false for one step, across a feature that is narrower than the clock can tell */
     double step_bound;   /* after one that a switch cut short */
 
+    int coast_wait, coast_waited; /* in segments */
+
     orr_history history;            /* what the next step may keep */
     uint64_t changes, fresh_starts; /* the system's counts, when they were last looked at */
     bool keeps_sizes;               /* at the next fresh start, since they are a snapshot's */
@@ -81,6 +83,9 @@ orr_status orr_run_end_span(orr_run *run);
 /* For the driver's own parts: visits the projected state at a time within the last step, with the inputs at
  * `input_time`. */
 orr_status orr_run_visit(orr_run *run, double time, double input_time);
+
+/* Likewise: orr_run_poll, after so many steps. */
+orr_status orr_run_poll_after(orr_run *run, int steps);
 
 /* Likewise: the method's `overshoot` in the last step, which is infinite if it has none. */
 static inline double orr_run_overshoot(const orr_run *run, int entry) {

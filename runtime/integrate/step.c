@@ -9,7 +9,7 @@
 #include "integrate/stall.h"
 #include "math/order.h"
 
-enum { STEPS_BETWEEN_PACE_CHECKS = 1 << 13, SLOW_CHECKS = 16 };
+enum { SLOW_CHECKS = 16 };
 
 /* A step that is taken again stops just short of the flank, so that its own error does not carry it over. */
 static const double SHORT_OF_FLANK = 0.999;
@@ -161,7 +161,7 @@ orr_status orr_resume(orr_run *run, bool has_jumped) {
 /* Steps that stay tiny, as when a force chatters, would never end the span, nor shrink to nothing. */
 static orr_status check_pace(orr_run *run) {
     orr_system *system = run->system;
-    double size = (system->state.time - run->pace_time) / STEPS_BETWEEN_PACE_CHECKS;
+    double size = (system->state.time - run->pace_time) / ORR_STEPS_BETWEEN_PACE_CHECKS;
     run->pace_time = system->state.time;
     double excess = (run->schedule.to - system->state.time) / (run->limits.steps * size);
     run->slow_checks = excess > 1 ? run->slow_checks + 1 : 0;
@@ -325,8 +325,8 @@ static orr_status take_step(orr_run *run, orr_segment *segment) {
     }
     int64_t steps = run->steps;
     ORR_TRY(finish_controlled_step(run, start));
-    return run->steps > steps && run->steps % STEPS_BETWEEN_PACE_CHECKS == 0 ? check_pace(run)
-                                                                             : orr_run_poll(run);
+    return run->steps > steps && run->steps % ORR_STEPS_BETWEEN_PACE_CHECKS == 0 ? check_pace(run)
+                                                                                 : orr_run_poll(run);
 }
 
 orr_status orr_take_step(orr_run *run, orr_segment *segment) {

@@ -5,6 +5,8 @@
 #include "integrate/run.h"
 #include "integrate/segment.h"
 
+enum { ORR_STEPS_BETWEEN_PACE_CHECKS = 1 << 13 };
+
 orr_status orr_take_step(orr_run *run, orr_segment *segment);
 
 /* Takes up the state, with modes to match: after a switch or, if it `has_jumped`, after anything that may

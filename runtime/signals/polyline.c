@@ -76,6 +76,7 @@ int orr_list_straight_tables(const orr_system *system, int *tables) {
 
 orr_straight orr_table_line(const orr_system *system, int table, double time) {
     orr_samples *samples = system->signals->list[table]->definition.data;
-    orr_jet f = orr_samples_at(samples, NULL, time);
+    int i = orr_samples_near(samples, time);
+    orr_jet f = i == ORR_NONE ? orr_samples_at(samples, NULL, time) : orr_samples_chord(samples, i, time);
     return (orr_straight){samples->scale * f.value + samples->offset, samples->scale * f.first};
 }

@@ -44,10 +44,10 @@ static orr_jet interpolate(const orr_samples *samples, int i, double x) {
     if (samples->interpolation == ORR_HOLD) {
         return orr_jet_constant(y[0]);
     }
-    double h = samples->x[i + 1] - samples->x[i], d = x - samples->x[i], chord = (y[1] - y[0]) / h;
     if (!samples->slopes) {
-        return (orr_jet){y[0] + d * chord, chord, 0};
+        return orr_samples_chord(samples, i, x);
     }
+    double h = samples->x[i + 1] - samples->x[i], d = x - samples->x[i], chord = (y[1] - y[0]) / h;
     const double *s = samples->slopes + i;
     double c2 = (3 * chord - 2 * s[0] - s[1]) / h, c3 = (s[0] + s[1] - 2 * chord) / (h * h);
     return (orr_jet){y[0] + d * (s[0] + d * (c2 + d * c3)), s[0] + d * (2 * c2 + 3 * d * c3),
@@ -261,7 +261,12 @@ static bool jumps_at(const orr_samples *samples, int i) {
 }
 
 double orr_samples_next(orr_samples *samples, double x, bool *jumps) {
-    int last = samples->count - 1, i = 0;
+    int last = samples->count - 1, i = orr_samples_near(samples, x);
+    if (i != ORR_NONE) {
+        *jumps = samples->highest_order > 0 || samples->x[i + 1] == samples->x[i + 2];
+        return samples->x[i + 1];
+    }
+    i = 0;
     double next = INFINITY;
     if (samples->outside == ORR_OUTSIDE_PERIODIC) {
         double periods = periods_before(samples, x), period = period_of(samples);

@@ -42,6 +42,22 @@ orr_status orr_samples_run(orr_system *system, const orr_signal *signal, int ord
 orr_status orr_samples_look_up(orr_system *system, const orr_signal *curve, int derivative, int order,
                                orr_switch *place, orr_jet *x);
 
+/* f on the straight line from sample i to the next. */
+static inline orr_jet orr_samples_chord(const orr_samples *samples, int i, double x) {
+    double slope = (samples->y[i + 1] - samples->y[i]) / (samples->x[i + 1] - samples->x[i]);
+    return (orr_jet){samples->y[i] + (x - samples->x[i]) * slope, slope, 0};
+}
+
+/* The sample at or before x, if it is the last one found or the next, and is well inside straight samples
+ * that do not repeat; otherwise ORR_NONE. A run under a record asks for little else. */
+static inline int orr_samples_near(orr_samples *samples, double x) {
+    const double *knots = samples->x;
+    int i = samples->cursor;
+    bool is_near = i + 3 < samples->count && x >= knots[i] && x < knots[i + 2] &&
+                   samples->interpolation == ORR_LINEAR && samples->outside != ORR_OUTSIDE_PERIODIC;
+    return is_near ? (samples->cursor = i + (x >= knots[i + 1])) : ORR_NONE;
+}
+
 /* The first sample after x, or infinity; and whether anything that is read from it jumps there. */
 double orr_samples_next(orr_samples *samples, double x, bool *jumps);
 /* Likewise the last sample before x, or minus infinity. */

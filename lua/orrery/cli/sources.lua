@@ -31,12 +31,25 @@ function sources.watch(notice)
   end
 end
 
+--- Seconds since a file's last change, after which any other change is sure to give it another time.
+local SETTLING = 3
+
+--- The digests of settled files, by their identity, size and time of change.
+---@type table<string, string>
+local settled = {}
+
 --- The digest of a file's contents. What is absent, or is a device or a pipe, counts as empty.
 ---@param path string
 ---@return string
 local function digest(path)
-  local file <close> = require("lfs").attributes(path, "mode") == "file" and open_unwatched(path, "rb") or nil
-  return process.digest(file or "")
+  local about = require("lfs").attributes(path)
+  if not about or about.mode ~= "file" then return process.digest "" end
+  local stamp = string.pack("jjjj", about.dev, about.ino, about.size, about.change)
+  if settled[stamp] then return settled[stamp] end
+  local file <close> = open_unwatched(path, "rb")
+  local found = process.digest(file or "")
+  settled[stamp] = file and about.change < os.time() - SETTLING and found or nil
+  return found
 end
 
 --- Returns a function, each call of which starts a table that gathers the digest of each file that is read and not

@@ -328,13 +328,17 @@ ORR_NOINLINE orr_status read_start(orr_run *run, orr_guard_search *search, doubl
     return ORR_OK;
 }
 
+static double tied_value(const orr_run *run, const orr_guard_track *track) {
+    return track->guard.gain * run->system->state.y[track->guard.entry] + track->offset;
+}
+
 /* Whether a guard is tied to an entry of y that cannot have taken it to a bound anywhere in the last step. */
 static bool stays_clear(const orr_run *run, orr_guard_track *track) {
     const orr_guard *guard = &track->guard;
     if (guard->gain == 0) {
         return false;
     }
-    track->end_value = guard->gain * run->system->state.y[guard->entry] + track->offset;
+    track->end_value = tied_value(run, track);
     double reach = fabs(guard->gain) * orr_run_overshoot(run, guard->entry);
     double rounding = 4 * DBL_EPSILON * (fabs(track->offset) + fabs(track->end_value));
     return margin(track, -1, guard->value) >= reach && margin(track, 1, guard->value) >= reach &&
@@ -400,6 +404,37 @@ orr_status orr_guards_find(orr_run *run, orr_guard_search *search, double from, 
         return ORR_OK;
     }
     return search_step(run, search, from, to, heeds_features, crossing);
+}
+
+/* The value of its entry at which a tied guard is a little inside a bound: more than stays_clear asks for. */
+static double entry_inside(const orr_guard_track *track, int side) {
+    double bound = side < 0 ? track->guard.low : track->guard.high;
+    double slack = isfinite(bound) ? 1e-12 * (fabs(bound) + fabs(track->offset)) + DBL_MIN : 0;
+    return (bound - side * slack - track->offset) / track->guard.gain;
+}
+
+bool orr_guards_narrow(const orr_run *run, const orr_guard_search *search, const orr_corridor *corridor) {
+    if (search->count > 0 && (search->known_time != run->system->state.time || search->has_features)) {
+        return false;
+    }
+    for (const orr_guard_track *track = search->tracks; track < search->tracks + search->count; track++) {
+        if (isnan(track->guard.value)) {
+            continue;
+        }
+        if (track->guard.gain == 0) {
+            return false;
+        }
+        int side = track->guard.gain > 0 ? 1 : -1;
+        orr_narrow(corridor, track->guard.entry, entry_inside(track, -side), entry_inside(track, side));
+    }
+    return true;
+}
+
+void orr_guards_catch_up(const orr_run *run, orr_guard_search *search) {
+    for (orr_guard_track *track = search->tracks; track < search->tracks + search->count; track++) {
+        track->end_value = isnan(track->guard.value) ? NAN : tied_value(run, track);
+    }
+    keep_end_values(search, run->system->state.time);
 }
 
 orr_status orr_guards_are_passed(orr_run *run, orr_guard_search *search, bool *are_passed) {

@@ -8,6 +8,7 @@
 #define ORR_INTEGRATE_EVENTS_GUARDS_H
 
 #include "integrate/events/quartic.h"
+#include "integrate/method.h"
 #include "model/guard.h"
 #include "state/system.h"
 
@@ -60,6 +61,13 @@ static inline void orr_guards_forget(orr_guard_search *search) {
 /* Searches the last step between two times. */
 orr_status orr_guards_find(orr_run *run, orr_guard_search *search, double from, double to,
                            bool heeds_features, orr_guard_crossing *crossing);
+
+/* Narrows a corridor from the last good state to where no guard can cross. False if the state does not tell.
+ */
+bool orr_guards_narrow(const orr_run *run, const orr_guard_search *search, const orr_corridor *corridor);
+
+/* Once the run has moved on inside that. */
+void orr_guards_catch_up(const orr_run *run, orr_guard_search *search);
 
 /* Whether a guard is past its bounds at the last good state. */
 orr_status orr_guards_are_passed(orr_run *run, orr_guard_search *search, bool *are_passed);

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "integrate/run.h"
+#include "math/order.h"
 
 orr_status orr_measures_add(orr_measures *measures, orr_system *system, orr_measure_kind kind,
                             orr_variable variable, double from, double to) {
@@ -198,7 +199,31 @@ static bool may_skip_step(const orr_run *run, const orr_measures *measures, doub
     return true;
 }
 
-static orr_status skip_step(orr_run *run, orr_measures *measures, double end) {
+bool orr_measures_narrow(const orr_run *run, const orr_measures *measures, orr_corridor *corridor) {
+    double now = run->system->state.time;
+    for (int i = 0; i < measures->scan.count; i++) {
+        const orr_tally *measure = &measures->list[i];
+        int entry = measures->scan.traces[i].entry;
+        if (now < measure->from || now >= measure->to) {
+            corridor->until =
+                now < measure->from ? orr_lesser(corridor->until, measure->from) : corridor->until;
+            continue;
+        }
+        if (entry == ORR_NONE || isnan(measure->last.time) ||
+            !(is_extreme(measure) || measure->kind == ORR_LAST)) {
+            return false;
+        }
+        corridor->until = orr_lesser(corridor->until, measure->to);
+        orr_narrow(corridor, entry, -measure->size, measure->size);
+        if (is_extreme(measure)) {
+            orr_narrow(corridor, entry, measure->kind == ORR_MAX ? -INFINITY : record_of(measure, -1),
+                       measure->kind == ORR_MIN ? INFINITY : record_of(measure, 1));
+        }
+    }
+    return true;
+}
+
+orr_status orr_measures_skip(orr_run *run, orr_measures *measures, double end) {
     orr_scan *scan = &measures->scan;
     double start = scan->times[ORR_LAST_NODE];
     ORR_TRY(orr_scan_at(run, scan, end));
@@ -215,7 +240,7 @@ static orr_status skip_step(orr_run *run, orr_measures *measures, double end) {
 orr_status orr_measures_follow(orr_run *run, orr_measures *measures, double end) {
     orr_scan *scan = &measures->scan;
     if (scan->count > 0 && may_skip_step(run, measures, end)) {
-        return skip_step(run, measures, end);
+        return orr_measures_skip(run, measures, end);
     }
     while (scan->count > 0 && scan->times[ORR_LAST_NODE] < end) {
         double start = scan->times[ORR_LAST_NODE];

@@ -3,6 +3,7 @@
 #define ORR_INTEGRATE_EVENTS_MEASURE_H
 
 #include "integrate/events/scan.h"
+#include "integrate/method.h"
 
 typedef enum {
     ORR_PEAK,
@@ -43,6 +44,13 @@ orr_status orr_measures_touch(orr_run *run, orr_measures *measures, double time)
 
 /* Takes in the last step, up to `end`. */
 orr_status orr_measures_follow(orr_run *run, orr_measures *measures, double end);
+
+/* Narrows a corridor from the last good state to where no measure can change but by its last value. False if
+ * the state does not tell. */
+bool orr_measures_narrow(const orr_run *run, const orr_measures *measures, orr_corridor *corridor);
+
+/* Takes in the run up to `end`, by that end alone. */
+orr_status orr_measures_skip(orr_run *run, orr_measures *measures, double end);
 
 /* A measure so far, with the time of its extreme or else of its last sample. NaN before its window. */
 orr_sample orr_measure_result(const orr_tally *measure);

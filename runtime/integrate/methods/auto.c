@@ -180,11 +180,17 @@ static double auto_overshoot(void *self, int entry) {
     return method->last->overshoot ? method->last->overshoot(method->last_self, entry) : INFINITY;
 }
 
+static int auto_coast(orr_stepper *stepper, void *self, const orr_corridor *corridor) {
+    const chooser *method = self;
+    return method->last->coast ? method->last->coast(stepper, method->last_self, corridor) : 0;
+}
+
 const orr_method orr_auto_method = {
     .name = "auto",
     .open = auto_open,
     .step = auto_step,
     .interpolate = auto_interpolate,
     .overshoot = auto_overshoot,
+    .coast = auto_coast,
     .close = auto_close,
 };

@@ -1,6 +1,7 @@
 #include "integrate/methods/taylor.h"
 
 #include "integrate/run.h"
+#include "math/order.h"
 
 /* A length of time times the model's pace, in radians. Beyond the first the terms grow before they shrink,
  * which costs digits; beyond the second a model is stiff, or its samples are far apart. */
@@ -28,7 +29,10 @@ static orr_status taylor_open(orr_stepper *stepper, void **self) {
                  .terms = ORR_NEW(pool, ORR_MOST_TERMS * model->blocks, orr_lanes),
                  .velocities = ORR_NEW(pool, model->blocks, orr_lanes),
                  .end = ORR_NEW(pool, 2 * model->blocks, orr_lanes),
-                 .overshoots = ORR_NEW(pool, 2 * model->blocks, orr_lanes)},
+                 .overshoots = ORR_NEW(pool, 2 * model->blocks, orr_lanes),
+                 .low = ORR_NEW(pool, 2 * model->blocks, orr_lanes),
+                 .high = ORR_NEW(pool, 2 * model->blocks, orr_lanes),
+                 .sizes = ORR_NEW(pool, 2 * model->blocks, orr_lanes)},
         .kernel = ORR_CHOOSE_KERNEL(system->avx2, orr_taylor_kernel),
         .model = model,
         .next_step = -1,
@@ -45,6 +49,12 @@ static orr_status taylor_open(orr_stepper *stepper, void **self) {
 /* The place of an entry of y in two vectors of whole lanes. */
 static int padded(const orr_affine *model, int entry) {
     return entry < model->count ? entry : entry + ORR_LANES * model->blocks - model->count;
+}
+
+static void pad(const orr_affine *model, const double *y, orr_lanes *lanes) {
+    for (int i = 0; i < 2 * model->count; i++) {
+        ((double *)lanes)[padded(model, i)] = y[i];
+    }
 }
 
 orr_status orr_taylor_offer(orr_stepper *stepper, void *self, const orr_step *step, bool *takes) {
@@ -104,8 +114,8 @@ static orr_status taylor_step(orr_stepper *stepper, void *self, const orr_step *
     orr_system *system = stepper->system;
     double start = method->step.start = system->state.time, end = end_of(step, start, method->model->pace);
     method->step.h = end - start;
-    for (int i = 0; step->history < ORR_KEEP_ALL && i < system->layout.size; i++) {
-        ((double *)method->step.end)[padded(method->model, i)] = system->state.y[i];
+    if (step->history < ORR_KEEP_ALL) {
+        pad(method->model, system->state.y, method->step.end);
     }
     choose_count(method, method->step.h * method->model->pace, system->tolerance);
     if (!method->kernel->advance(&method->step, system, orr_input_time(stepper, start + method->step.h / 2),
@@ -114,6 +124,44 @@ static orr_status taylor_step(orr_stepper *stepper, void *self, const orr_step *
     }
     system->state.time = end;
     return ORR_OK;
+}
+
+/* Steps to the next corner, if that is one plain step inside the corridor. */
+static bool coast_to_corner(taylor *method, orr_system *system, const orr_corridor *corridor) {
+    bool jumps;
+    double start = system->state.time, end = orr_next_corner(system, start, &jumps), h = end - start;
+    if (jumps || h * method->model->pace > LONGEST_STEP || h > corridor->largest_step ||
+        !orr_is_before(system->start_time, start, end) ||
+        !orr_is_before(system->start_time, end, corridor->until)) {
+        return false;
+    }
+    method->step.start = start;
+    method->step.h = h;
+    choose_count(method, h * method->model->pace, system->tolerance);
+    if (!method->kernel->advance(&method->step, system, start + h / 2, system->state.y) ||
+        !method->kernel->is_inside(&method->step)) {
+        method->kernel->take_back(&method->step, system->state.y);
+        return false;
+    }
+    system->state.time = end;
+    return true;
+}
+
+static int taylor_coast(orr_stepper *stepper, void *self, const orr_corridor *corridor) {
+    taylor *method = self;
+    orr_system *system = stepper->system;
+    pad(method->model, corridor->low, method->step.low);
+    pad(method->model, corridor->high, method->step.high);
+    pad(method->model, system->sizes, method->step.sizes);
+    int steps = 0;
+    for (; steps < corridor->most_steps && coast_to_corner(method, system, corridor); steps++) {
+        stepper->run->longest_step = orr_greater(stepper->run->longest_step, method->step.h);
+    }
+    for (int i = 0; i < system->layout.size; i++) {
+        system->sizes[i] = ((const double *)method->step.sizes)[padded(method->model, i)];
+    }
+    method->next_step += steps;
+    return steps;
 }
 
 static orr_status taylor_interpolate(orr_stepper *stepper, void *self, double time, double *y) {
@@ -134,4 +182,5 @@ const orr_method orr_taylor_method = {
     .step = taylor_step,
     .interpolate = taylor_interpolate,
     .overshoot = taylor_overshoot,
+    .coast = taylor_coast,
 };

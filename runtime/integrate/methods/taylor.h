@@ -14,15 +14,22 @@ typedef struct {
     double start, h;
     int count; /* of the terms */
     orr_lanes *terms;
-    orr_lanes *velocities; /* at the start, as terms[1] / h is only to rounding */
-    orr_lanes *end;        /* the positions, and then the velocities */
-    orr_lanes *overshoots; /* of those, as a method gives them */
+    orr_lanes *velocities;         /* at the start, as terms[1] / h is only to rounding */
+    orr_lanes *end;                /* the positions, and then the velocities */
+    orr_lanes *overshoots;         /* of those, as a method gives them */
+    orr_lanes *low, *high, *sizes; /* while it coasts: their corridor, and their largest magnitudes */
 } orr_taylor_step;
 
 typedef struct {
     /* Forms the series from `end`, with the tables' pieces that hold the time `within`, and moves `end` on.
      * Writes that to y too, and returns true, if it is finite. */
     bool (*advance)(const orr_taylor_step *step, const orr_system *system, double within, double *y);
+
+    /* Whether the step has kept inside the corridor. If so, its end counts towards the sizes. */
+    bool (*is_inside)(const orr_taylor_step *step);
+
+    /* Moves `end` and y back to the step's start. */
+    void (*take_back)(const orr_taylor_step *step, double *y);
 
     /* Sums the series at x. */
     void (*sum)(const orr_taylor_step *step, double x, double *y);

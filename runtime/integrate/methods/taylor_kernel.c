@@ -157,6 +157,32 @@ static bool advance(const orr_taylor_step *step, const orr_system *system, doubl
                        : advance_blocks(step, blocks, system, within, y);
 }
 
+static bool is_inside(const orr_taylor_step *step) {
+    const int blocks = step->model->blocks;
+    orr_lanes excess = {0};
+    for (int k = 0; k < 2 * blocks; k++) {
+        orr_lanes start = k < blocks ? step->terms[k] : step->velocities[k - blocks];
+        orr_lanes below = step->low[k] - (orr_lanes_min(start, step->end[k]) - step->overshoots[k]);
+        orr_lanes above = orr_lanes_max(start, step->end[k]) + step->overshoots[k] - step->high[k];
+        excess = orr_lanes_max(excess, orr_lanes_max(below, above));
+    }
+    if (excess[0] + excess[1] + excess[2] + excess[3] != 0) {
+        return false;
+    }
+    for (int k = 0; k < 2 * blocks; k++) {
+        step->sizes[k] = orr_lanes_max(step->sizes[k], orr_lanes_abs(step->end[k]));
+    }
+    return true;
+}
+
+static void take_back(const orr_taylor_step *step, double *y) {
+    for (int block = 0, blocks = step->model->blocks; block < blocks; block++) {
+        step->end[block] = step->terms[block];
+        step->end[blocks + block] = step->velocities[block];
+        store(step->model->count, block, step->terms[block], step->velocities[block], y);
+    }
+}
+
 /* Horner's rule for the series from its second power on, and for that part's derivative. */
 static void sum(const orr_taylor_step *step, double x, double *y) {
     const int blocks = step->model->blocks;
@@ -172,4 +198,4 @@ static void sum(const orr_taylor_step *step, double x, double *y) {
     }
 }
 
-const orr_taylor_kernel ORR_KERNEL(orr_taylor_kernel) = {advance, sum};
+const orr_taylor_kernel ORR_KERNEL(orr_taylor_kernel) = {advance, is_inside, take_back, sum};
