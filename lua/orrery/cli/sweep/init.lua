@@ -38,7 +38,8 @@ end
 ---@param sweep orrery.Sweep
 ---@param parts orrery.Journal
 ---@param left integer[]
-local function do_share(sweep, parts, left)
+---@param idle orrery.Worker?
+local function do_share(sweep, parts, left, idle)
   local options, started, ended, crashes = sweep.options, 0, 0, {}
   local bar = not options.quiet and parts.task.size == 1 and console.progress_bar()
   local function next_index()
@@ -55,7 +56,10 @@ local function do_share(sweep, parts, left)
     if bar then bar(ended / #left, ("%d of %d runs"):format(ended, #left)) end
   end
   local jobs = options.jobs or parts.task.cores or process.cores()
-  workers.run(next_index, jobs, function() return trial.runner(sweep) end, receive)
+  for _, name in ipairs((jobs > 1 or not idle) and sweep.modules or {}) do
+    require(name) -- once here, and not again in every new worker
+  end
+  workers.run(next_index, jobs, function() return trial.runner(sweep) end, receive, idle)
   for _, crash in ipairs(crashes) do
     parts:add(crash)
   end
@@ -138,14 +142,14 @@ local function perform(options, state)
   if task.size > 1 and not is_file then
     console.wrong_usage "under a launcher, a sweep needs -o FILE in a shared folder, or else --alone"
   end
-  local sweep = plan.make(options)
+  local sweep, idle = plan.make(options)
   for _, path in ipairs(sweep.reads) do
     output:spare(path)
   end
   local parts = journal.open(sweep, task, is_file and output.path or nil)
   state.parts = parts
   local left = runs_left(sweep, parts)
-  do_share(sweep, parts, left)
+  do_share(sweep, parts, left, idle)
   local status, news = conclude(sweep, parts, output)
   parts:leave()
   if not options.quiet then

@@ -18,6 +18,16 @@ local trial = {}
 ---@field headings string[] the names of those
 ---@field kind "model"|"simulation"
 ---@field reads string[] files that the model is known to read
+---@field modules string[] those of orrery's own that it needs
+
+--- Whether a combination starts. If not, `final` says that no other would do better.
+---@class orrery.Probe
+---@field kind "model"|"simulation"?
+---@field measures orrery.MeasureEntry[]? those that its run would have had, if it started
+---@field modules string[]?
+---@field sources table<string, string>?
+---@field failure string?
+---@field final boolean?
 
 ---@class orrery.Outcome
 ---@field index integer
@@ -113,17 +123,18 @@ local function try_start(begin, measures)
     error "started"
   end
   local _, failure = pcall(begin, measures)
+  loader.on_start = nil
   return found, console.message(failure)
 end
 
---- Whether a combination starts. If not, `final` says that no other would do better.
 ---@param sweep orrery.Sweep
 ---@param index integer
----@return { kind: string?, measures: string[]?, modules: string[], sources: table, failure: string?, final: boolean? }
-function trial.probe(sweep, index)
+---@param digests table<string, string>
+---@return orrery.Probe
+local function probe(sweep, index, digests)
   look_quietly()
   math.randomseed(index)
-  local answer = { modules = {}, sources = prepare()() }
+  local answer = { modules = {}, sources = digests }
   local restore = isolation.checkpoint()
   local ok, result, kind = pcall(experiment.load, sweep.options.script, sweep.grid:at(index), sweep.text)
   if not ok then
@@ -146,6 +157,32 @@ function trial.probe(sweep, index)
     if tostring(name):find "^orrery%f[.\0]" then table.insert(answer.modules, name) end
   end
   return answer
+end
+
+--- Completes a sweep with what a probe has found.
+---@param sweep orrery.Sweep
+---@param answer orrery.Probe
+function trial.adopt(sweep, answer)
+  sweep.kind = answer.kind or "model"
+  sweep.measures = sweep.measures[1] and sweep.measures or answer.measures or {}
+  sweep.headings = {}
+  for i, entry in ipairs(sweep.measures) do
+    sweep.headings[i] = require("orrery.model.measures").name(entry)
+  end
+  sweep.reads, sweep.modules = errors.sorted_keys(answer.sources or {}), answer.modules or {}
+end
+
+--- As `trial.runner`, but the first piece is a probe. The runs that follow find its records read already.
+---@param sweep orrery.Sweep
+---@return fun(index: integer): orrery.Probe|orrery.Outcome
+function trial.scout(sweep)
+  local record_sources = prepare()
+  return function(index)
+    if sweep.headings then return run(sweep, index, record_sources()) end
+    local answer = probe(sweep, index, record_sources())
+    trial.adopt(sweep, answer)
+    return answer
+  end
 end
 
 --- What the sweep's page says of its model, from the start of one combination.

@@ -35,7 +35,7 @@ end
 
 ---@param worker orrery.Worker
 ---@return string ending
-local function dismiss(worker)
+function workers.dismiss(worker)
   local ending, why = process.dismiss(worker.id, worker.line)
   interrupts.check()
   return ending or errors.fail("cannot wait for a run: %s", why)
@@ -48,7 +48,7 @@ end
 ---@return orrery.Worker
 local function assign(worker, index, employ)
   if worker and process.send(worker.line, index) then return { id = worker.id, line = worker.line, index = index } end
-  if worker then dismiss(worker) end
+  if worker then workers.dismiss(worker) end
   local id, line = process.spawn(function(own_line) serve(employ, own_line) end)
   if not id then errors.fail("cannot start a run: %s", line) end
   process.send(line, index)
@@ -76,7 +76,7 @@ local function collect(worker, receive)
   local text = process.receive(worker.line)
   interrupts.check()
   local is_fit = text and text:sub(1, 1) == FIT
-  receive(worker.index, text and text:sub(2), not is_fit and dismiss(worker) or nil)
+  receive(worker.index, text and text:sub(2), not is_fit and workers.dismiss(worker) or nil)
   return is_fit and worker or nil
 end
 
@@ -86,16 +86,17 @@ end
 ---@param jobs integer
 ---@param employ orrery.Employ
 ---@param receive fun(index: integer, packed: string?, ending: string?)
-function workers.run(next_index, jobs, employ, receive)
+---@param idle orrery.Worker? one that is there already
+function workers.run(next_index, jobs, employ, receive, idle)
   local busy = {}
   local function engage(worker)
     local index = next_index()
     if index then busy[#busy + 1] = assign(worker, index, employ) end
-    if worker and not index then dismiss(worker) end
+    if worker and not index then workers.dismiss(worker) end
     return index
   end
-  for _ = 1, jobs do
-    if not engage() then break end
+  for job = 1, jobs do
+    if not engage(job == 1 and idle or nil) then break end
   end
   while busy[1] do
     local places = await(busy)
@@ -105,15 +106,26 @@ function workers.run(next_index, jobs, employ, receive)
   end
 end
 
---- Does one piece of work in a worker of its own, and returns its answer if it lived to give one.
+--- Does one piece of work in a new worker. Returns its answer if it lived to give one, and the worker if it can do
+--- another piece.
+---@param employ orrery.Employ
+---@param index integer
+---@return table?
+---@return orrery.Worker?
+function workers.first(employ, index)
+  local result
+  local worker = collect(assign(nil, index, employ), function(_, packed) result = packed end)
+  return result and entries.unpack(result), worker
+end
+
+--- Likewise in a worker that does no more.
 ---@param work fun(index: integer): table
 ---@param index integer
 ---@return table?
 function workers.one(work, index)
-  local result
-  local worker = collect(assign(nil, index, function() return work end), function(_, packed) result = packed end)
-  if worker then dismiss(worker) end
-  return result and entries.unpack(result)
+  local answer, worker = workers.first(function() return work end, index)
+  if worker then workers.dismiss(worker) end
+  return answer
 end
 
 return workers
