@@ -31,8 +31,8 @@ function sources.watch(notice)
   end
 end
 
---- Seconds since a file's last change, after which any other change is sure to give it another time.
-local SETTLING = 3
+--- Seconds since a file's last change, after which another is sure to give it a later time, even by a server's clock.
+local SETTLING = 60
 
 --- The digests of settled files, by their identity, size and time of change.
 ---@type table<string, string>

@@ -39,8 +39,8 @@ local last = {}
 ---@return function|string? loader or where it looked
 ---@return string? path
 local function search_script_folder(name)
-  local folder = folders[select(2, errors.where())]
-  if not folder or name:find "^orrery%f[.\0]" then return nil end
+  local folder = not name:find "^orrery%f[.\0]" and folders[select(2, errors.where())]
+  if not folder then return nil end
   local stem = folder .. name:gsub("%.", "/")
   local path, missing = package.searchpath(stem, "?.lua;?/init.lua", "")
   if not path then return missing end

@@ -157,8 +157,7 @@ static bool advance(const orr_taylor_step *step, const orr_system *system, doubl
                        : advance_blocks(step, blocks, system, within, y);
 }
 
-static bool is_inside(const orr_taylor_step *step) {
-    const int blocks = step->model->blocks;
+ORR_INLINE bool are_blocks_inside(const orr_taylor_step *step, int blocks) {
     orr_lanes excess = {0};
     for (int k = 0; k < 2 * blocks; k++) {
         orr_lanes start = k < blocks ? step->terms[k] : step->velocities[k - blocks];
@@ -173,6 +172,11 @@ static bool is_inside(const orr_taylor_step *step) {
         step->sizes[k] = orr_lanes_max(step->sizes[k], orr_lanes_abs(step->end[k]));
     }
     return true;
+}
+
+static bool is_inside(const orr_taylor_step *step) {
+    return step->model->blocks == 1 ? are_blocks_inside(step, 1)
+                                    : are_blocks_inside(step, step->model->blocks);
 }
 
 static void take_back(const orr_taylor_step *step, double *y) {
