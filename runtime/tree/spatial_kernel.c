@@ -12,8 +12,10 @@ typedef struct {
     int next;  /* among the terms */
 } supply;
 
+/* Some body is left. */
 ORR_NOINLINE void refill(const orr_tree_fit *fit, supply *bodies) {
-    for (int first = 0; first < ORR_BODIES_AT_ONCE && bodies->found < fit->body_count; first += ORR_LANES) {
+    int first = 0;
+    do {
         const orr_body_block *block = &fit->bodies[bodies->found / ORR_LANES];
         if (fit->body_count - bodies->found > 2) {
             orr_find_body_terms(block, ORR_LANES, &bodies->terms, first);
@@ -21,7 +23,8 @@ ORR_NOINLINE void refill(const orr_tree_fit *fit, supply *bodies) {
             orr_find_body_terms(block, 2, &bodies->terms, first);
         }
         bodies->found += ORR_LANES;
-    }
+        first += ORR_LANES;
+    } while (first < ORR_BODIES_AT_ONCE && bodies->found < fit->body_count);
     bodies->next = 0;
 }
 
@@ -133,6 +136,10 @@ ORR_NOINLINE int pass_chain(const orr_mechanism *restrict m, int i, supply *bodi
     orr_spread mobility = 1 / last.pivot, own = last.excess * mobility;
     orr_spatial U = last.momentum;
     for (i--; body < ORR_BODIES_AT_ONCE && is_in_chain(&m->links[i]) && !m->links[i].is_leaf; i--) {
+        if (m->link_count > ORR_LONG_TREE) {
+            ORR_PREFETCH(&m->motions[i], -ORR_BODIES_AT_ONCE, pose, bias);
+            ORR_PREFETCH(&m->links[i], -ORR_AHEAD, armature, is_leaf);
+        }
         p = add_loaded_body(m, i, &bodies->terms, body++, &I, &sum->force);
         orr_spread g = orr_spread_dot(m->motions[i].axis, U);
         resistance now = resist(m, i, &I, p);
