@@ -95,6 +95,7 @@ void orr_open_numbers(lua_State *L);
 void orr_open_records(lua_State *L);
 void orr_open_series(lua_State *L);
 void orr_open_plants(lua_State *L);
+void orr_open_aids(lua_State *L);
 void orr_open_os(lua_State *L);
 
 __attribute__((visibility("default"))) int luaopen_orrery_core(lua_State *L);

@@ -70,6 +70,7 @@ int luaopen_orrery_core(lua_State *L) {
     orr_open_records(L);
     orr_open_series(L);
     orr_open_plants(L);
+    orr_open_aids(L);
     orr_open_os(L);
     return 1;
 }

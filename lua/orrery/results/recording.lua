@@ -1,4 +1,5 @@
 -- What results keep of a run. Its lists only grow, so a count of each is enough, and taking one costs little.
+local core = require "orrery.core"
 local definitions = require "orrery.model.definition"
 local measures = require "orrery.simulation.measures"
 local values = require "orrery.base.values"
@@ -68,14 +69,7 @@ end
 --- ten evaluations, and few results are ever asked for them.
 ---@param run orrery.Run
 ---@return any[]
-local function pack_components(run)
-  local packed, n = {}, 0
-  for _, instance in ipairs(run.instances) do
-    packed[n + 1], packed[n + 2], packed[n + 3] = instance.path, instance.definition, instance.given
-    packed[n + 4], packed[n + 5], n = instance.p, instance.inputs, n + 5
-  end
-  return packed
-end
+local function pack_components(run) return core.gather(run.instances, "path", "definition", "given", "p", "inputs") end
 
 ---@param packed any[]
 ---@return orrery.Listed[]
