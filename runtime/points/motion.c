@@ -100,17 +100,25 @@ static double prepare(const orr_system *system, const orr_point_set *set, double
     return orr_arrays(system->avx2)->dot(set->count * set->width, a, a);
 }
 
+/* A large set goes at the speed of memory. So every other step takes its pieces in reverse, and starts with
+ * those that the last one left in the cache. */
+static void advance_alike(const orr_system *system, const orr_point_set *set, double h) {
+    enum { PIECE = 1 << 15 };
+    double *x = orr_set_positions(set, system->now.y), *v = orr_set_velocities(system, set, system->now.y);
+    int pieces = (set->count + PIECE - 1) / PIECE, all = pieces * set->width;
+    for (int k = 0; k < all; k++) {
+        int piece = system->points->is_reversed ? all - 1 - k : k;
+        int c = piece / pieces, point = piece % pieces * PIECE, first = orr_slot(set, point, c);
+        orr_arrays(system->avx2)
+            ->advance_alike(set->count - point < PIECE ? set->count - point : PIECE, x + first, v + first,
+                            shared_acceleration(system, set, c), h);
+    }
+}
+
 static void advance(const orr_system *system, const orr_point_set *set, const double *accelerations,
                     double h) {
     const orr_array_kernel *arrays = orr_arrays(system->avx2);
     double *x = orr_set_positions(set, system->now.y), *v = orr_set_velocities(system, set, system->now.y);
-    if (moves_alike(set)) {
-        for (int c = 0; c < set->width; c++) {
-            int first = orr_slot(set, 0, c);
-            arrays->advance_alike(set->count, x + first, v + first, shared_acceleration(system, set, c), h);
-        }
-        return;
-    }
     const double *a = accelerations + set->first_velocity;
     int plain = set->count * plain_width(set);
     arrays->advance(plain, x, v, a, h);
@@ -127,7 +135,12 @@ int orr_points_advance(const orr_system *system, double h, double limit, double 
         }
     }
     ORR_EACH_SET(set, system) {
-        advance(system, set, scratch, h);
+        if (moves_alike(set)) {
+            advance_alike(system, set, h);
+        } else {
+            advance(system, set, scratch, h);
+        }
     }
+    system->points->is_reversed = !system->points->is_reversed;
     return ORR_NONE;
 }

@@ -55,6 +55,7 @@ typedef struct {
 typedef struct orr_points {
     orr_point_set *sets;
     int count;
+    bool is_reversed; /* the order in which the next step goes through a set */
 } orr_points;
 
 /* A new set of free points at the origin, valid until the next is added; null without memory. */

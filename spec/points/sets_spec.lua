@@ -169,3 +169,15 @@ describe("a point as a frame", function()
     end)
   end
 end)
+
+it("every point of a large set falls as semi-implicit Euler has it", function()
+  local m = o.Model()
+  m.world = o.World { g = 10 }
+  m.dust = o.MechanicalObject { size = 70001, totalMass = 2 }
+  m.load = o.ConstantForceField { mstate = m.dust, totalForce = { 4, 0, 6 } }
+  local sim <close> = m:start { method = "euler", step = 0.1, outputs = {} }
+  sim:simulate { end_time = 0.4 }
+  for _, point in ipairs { 0, 32767, 32768, 65535, 65536, 70000 } do
+    assert.close({ 0.2, -1, 0.3 }, sim:get(("dust.point[%d].position"):format(point)), 1e-12) -- a h^2 n (n + 1) / 2
+  end
+end)
