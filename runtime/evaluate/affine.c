@@ -39,7 +39,7 @@ bool orr_is_affine(const orr_system *system) {
 
 bool orr_is_affine_under_samples(const orr_system *system) {
     return orr_list_straight_tables(system, NULL) > 0 &&
-           system->layout.velocities <= ORR_MOST_AFFINE_VELOCITIES && orr_is_affine(system);
+           (system->layout.velocities <= ORR_FEW_VELOCITIES || !system->can_lock) && orr_is_affine(system);
 }
 
 orr_affine *orr_affine_new(orr_system *system) {
@@ -50,21 +50,16 @@ orr_affine *orr_affine_new(orr_system *system) {
         *affine = (orr_affine){
             .count = count,
             .blocks = blocks,
-            .stiffness = ORR_NEW(pool, count, double),
-            .damping = ORR_NEW(pool, count, double),
-            .responses = ORR_NEW(pool, count * blocks, orr_lanes),
-            .sprung = ORR_NEW(pool, count, int),
+            .stiffness = ORR_NEW(pool, blocks, orr_lanes),
+            .damping = ORR_NEW(pool, blocks, orr_lanes),
+            .mobility = orr_mobility_new(system),
             .was_locked = ORR_NEW(pool, system->mechanism->link_count, bool),
             .constant = ORR_NEW(pool, blocks, orr_lanes),
             .rates = ORR_NEW(pool, system->layout.size, double),
-            .impulse = ORR_NEW(pool, count, double),
+            .forces = ORR_NEW(pool, blocks, orr_lanes),
         };
     }
     return orr_pool_failed(pool) ? NULL : affine;
-}
-
-static double *response_to(const orr_affine *affine, int velocity) {
-    return (double *)(affine->responses + (size_t)velocity * (size_t)affine->blocks);
 }
 
 static bool locks_have_changed(const orr_affine *affine, const orr_mechanism *m) {
@@ -74,14 +69,6 @@ static bool locks_have_changed(const orr_affine *affine, const orr_mechanism *m)
         affine->was_locked[i] = m->links[i].is_locked;
     }
     return have_changed;
-}
-
-static void invert_mass(const orr_affine *affine, orr_system *system) {
-    for (int j = 0; j < affine->count; j++) {
-        affine->impulse[j] = 1;
-        orr_respond(system, affine->impulse, response_to(affine, j));
-        affine->impulse[j] = 0;
-    }
 }
 
 static void add_to_diagonal(void *diagonal, int row, int column, double value) {
@@ -107,18 +94,8 @@ static void gather_diagonals(const orr_affine *affine, orr_system *system) {
 
 /* An eigenvalue s has |s|^2 <= k + |s| d, where k and d are the largest row sums of |M^-1 K| and |M^-1 D|. */
 static double bound_pace(const orr_affine *affine) {
-    double k = 0, d = 0;
-    for (int a = 0; a < affine->sprung_count; a++) {
-        const double *row = response_to(affine, affine->sprung[a]); /* M^-1 is symmetric */
-        double own_k = 0, own_d = 0;
-        for (int b = 0; b < affine->sprung_count; b++) {
-            int j = affine->sprung[b];
-            own_k += fabs(row[j] * affine->stiffness[j]);
-            own_d += fabs(row[j] * affine->damping[j]);
-        }
-        k = own_k > k ? own_k : k;
-        d = own_d > d ? own_d : d;
-    }
+    double k = orr_mobility_norm(&affine->mobility, (const double *)affine->stiffness);
+    double d = orr_mobility_norm(&affine->mobility, (const double *)affine->damping);
     return d / 2 + sqrt(d * d / 4 + k);
 }
 
@@ -159,10 +136,14 @@ static orr_status find_gains(const orr_affine *affine, orr_system *system, doubl
 /* Leaves c, from the accelerations that it holds. */
 static void subtract_terms(const orr_affine *affine, const orr_system *system, double time) {
     const double *q = system->state.y, *u = orr_velocities(system, system->state.y);
-    for (int a = 0; a < affine->sprung_count; a++) {
-        int j = affine->sprung[a];
-        orr_accumulate((double *)affine->constant, -(affine->stiffness[j] * q[j] + affine->damping[j] * u[j]),
-                       response_to(affine, j), affine->count);
+    const double *stiffness = (const double *)affine->stiffness, *damping = (const double *)affine->damping;
+    double *forces = (double *)affine->forces;
+    for (int j = 0; j < affine->count; j++) {
+        forces[j] = -(stiffness[j] * q[j] + damping[j] * u[j]);
+    }
+    for (int block = 0; block < affine->blocks; block++) {
+        affine->constant[block] =
+            orr_mobility_apply(&affine->mobility, block, forces, affine->constant[block]);
     }
     for (int k = 0; k < affine->table_count; k++) {
         orr_accumulate((double *)affine->constant, -orr_table_line(system, affine->tables[k], time).value,
@@ -170,13 +151,26 @@ static void subtract_terms(const orr_affine *affine, const orr_system *system, d
     }
 }
 
-static void find_sprung(orr_affine *affine) {
-    affine->sprung_count = 0;
+static int find_oscillator(const orr_affine *affine) {
+    const double *stiffness = (const double *)affine->stiffness, *damping = (const double *)affine->damping;
+    int found = ORR_NONE, count = 0;
     for (int j = 0; j < affine->count; j++) {
-        if (response_to(affine, j)[j] != 0 && (affine->stiffness[j] != 0 || affine->damping[j] != 0)) {
-            affine->sprung[affine->sprung_count++] = j;
+        if (affine->mobility.diagonal[j] != 0 && (stiffness[j] != 0 || damping[j] != 0)) {
+            found = j;
+            count++;
         }
     }
+    return count == 1 ? found : ORR_NONE;
+}
+
+/* A band may be as wide as the whole matrix of a few velocities. */
+static orr_status invert_mass(orr_affine *affine, orr_system *system) {
+    int most_entries = ORR_FEW_VELOCITIES * affine->blocks;
+    affine->derivation = 0; /* until it is whole */
+    ORR_TRY(orr_mobility_form(&affine->mobility, system, most_entries));
+    affine->is_dense = affine->mobility.entry_count > most_entries;
+    affine->derivation = system->mechanism->derivations;
+    return ORR_OK;
 }
 
 orr_status orr_affine_take(orr_affine *affine, orr_system *system, double time, bool afresh,
@@ -187,12 +181,12 @@ orr_status orr_affine_take(orr_affine *affine, orr_system *system, double time, 
     ++*evaluations;
     memcpy(affine->constant, orr_velocities(system, affine->rates), (size_t)affine->count * sizeof(double));
     bool is_reshaped = locks_have_changed(affine, m) || affine->derivation != m->derivations;
-    if (is_reshaped) {
-        invert_mass(affine, system);
-        affine->derivation = m->derivations;
+    ORR_TRY(is_reshaped ? invert_mass(affine, system) : ORR_OK);
+    if (affine->is_dense) {
+        return ORR_OK;
     }
     gather_diagonals(affine, system);
-    find_sprung(affine);
+    affine->oscillator = find_oscillator(affine);
     affine->pace = bound_pace(affine);
     if (is_reshaped || afresh) {
         *evaluations += affine->table_count;

@@ -3,26 +3,29 @@
 #ifndef ORR_EVALUATE_AFFINE_H
 #define ORR_EVALUATE_AFFINE_H
 
-#include "math/lanes.h"
+#include "evaluate/mobility.h"
 #include "signals/signals.h"
 
-/* The matrix M^-1 is dense, so above this many velocities the tree's passes are the cheaper. */
-enum { ORR_MOST_AFFINE_VELOCITIES = 160 };
+/* Above this many velocities, M^-1 costs too much to be formed at every change of a lock. */
+enum { ORR_FEW_VELOCITIES = 160 };
 
 typedef struct {
-    int count, blocks;           /* of the velocities, and of the lanes that hold them */
-    double *stiffness, *damping; /* the diagonals of K and D, as df/dq and df/du */
-    orr_lanes *responses;        /* the columns of M^-1 */
-    int *sprung, sprung_count;   /* the velocities that can move, and have a stiffness or a damping */
+    int count, blocks;              /* of the velocities, and of the lanes that hold them */
+    orr_lanes *stiffness, *damping; /* the diagonals of K and D, as df/dq and df/du */
+    orr_mobility mobility;          /* M^-1 */
+    bool is_dense;               /* so much so that the tree's passes are cheaper; then nothing else is set */
+    int oscillator;              /* the one velocity that can move and is sprung or damped, or ORR_NONE */
     int *tables, table_count;    /* the signals s */
     orr_lanes *gains, *constant; /* the columns of B; and c */
     bool *was_locked;            /* for each link, when M^-1 was formed */
     uint64_t derivation;         /* of the links, then */
-    double *impulse, *rates;
+    orr_lanes *forces;           /* work space */
+    double *rates;
     double pace; /* 1/s: no eigenvalue is larger */
 } orr_affine;
 
-/* Whether the system is such a model in its present modes; and also is small, and has an input of samples. */
+/* Whether the system is such a model in its present modes; and also has an input of samples, and is small if
+ * it can lock. */
 bool orr_is_affine(const orr_system *system);
 bool orr_is_affine_under_samples(const orr_system *system);
 

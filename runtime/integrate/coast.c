@@ -14,6 +14,7 @@ static bool is_plain(const orr_run *run, const orr_segment *segment) {
            run->watches.scan.count == 0 && run->guards[ORR_OBSERVER_GUARDS].count == 0;
 }
 
+/* Its bounds borrow room that only a step uses. */
 static bool find_corridor(orr_run *run, const orr_segment *segment, double until, orr_corridor *corridor) {
     int size = run->system->layout.size;
     int unchecked = ORR_STEPS_BETWEEN_PACE_CHECKS - 1 - (int)(run->steps % ORR_STEPS_BETWEEN_PACE_CHECKS);
@@ -32,7 +33,7 @@ static bool find_corridor(orr_run *run, const orr_segment *segment, double until
 
 static orr_status catch_up(orr_run *run, int steps) {
     run->steps += steps;
-    run->step_start = NAN;
+    orr_keep_inputs_within(&run->stepper, run->step_start, run->system->state.time);
     run->step_bound =
         ldexp(run->step_bound, 3 * steps); /* eightfold with each, as in a step of the driver's */
     orr_guards_catch_up(run, &run->guards[ORR_MODEL_GUARDS]);
@@ -55,7 +56,9 @@ orr_status orr_coast(orr_run *run, orr_segment *segment, double to) {
                     ? run->method->coast(&run->stepper, run->self, &corridor)
                     : 0;
     run->coast_waited = 0;
-    run->coast_wait = steps >= LEAST_STEPS ? 0 : (2 * run->coast_wait + 1) & LONGEST_WAIT;
+    run->coast_wait = steps >= LEAST_STEPS             ? 0
+                      : run->coast_wait < LONGEST_WAIT ? 2 * run->coast_wait + 1
+                                                       : LONGEST_WAIT;
     segment->end = run->system->state.time;
     return steps > 0 ? catch_up(run, steps) : ORR_OK;
 }

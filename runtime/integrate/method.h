@@ -85,7 +85,8 @@ typedef struct {
 
     /* From a corner that its last step ended at, takes the steps that `step` would, each to the next corner,
      * while they keep inside the corridor and end at no jump. Keeps the system's `sizes` and the run's
-     * `longest_step`, and returns its count. It leaves no interpolant, and may be null. */
+     * `step_start` and `longest_step`, and returns its count. Even at 0 it leaves no interpolant. May be
+     * null. */
     int (*coast)(orr_stepper *stepper, void *self, const orr_corridor *corridor);
 
     /* Frees what is not in the pool; may be null. */

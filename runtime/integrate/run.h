@@ -84,7 +84,7 @@ orr_status orr_run_end_span(orr_run *run);
  * `input_time`. */
 orr_status orr_run_visit(orr_run *run, double time, double input_time);
 
-/* Likewise: orr_run_poll, after so many steps. */
+/* Also for those parts: orr_run_poll, after so many steps. */
 orr_status orr_run_poll_after(orr_run *run, int steps);
 
 /* Likewise: the method's `overshoot` in the last step, which is infinite if it has none. */

@@ -14,14 +14,14 @@ static double margin(const orr_system *system, double time, double length) {
     return wanted < length / 4 ? wanted : length / 4;
 }
 
-static void keep_inputs_within(orr_stepper *stepper, double from, double to) {
+void orr_keep_inputs_within(orr_stepper *stepper, double from, double to) {
     stepper->earliest = from + margin(stepper->system, from, to - from);
     stepper->latest = to - margin(stepper->system, to, to - from);
 }
 
 orr_segment orr_fixed_segment(orr_stepper *stepper, double to) {
     double now = stepper->system->state.time;
-    keep_inputs_within(stepper, now, to);
+    orr_keep_inputs_within(stepper, now, to);
     return (orr_segment){.start = now, .end = to, .size = stepper->options.step, .is_fixed = true};
 }
 
@@ -45,7 +45,7 @@ orr_segment orr_smooth_segment(orr_stepper *stepper, double to, double largest_s
     segment.ends_at_corner = orr_is_before(system->start_time, corner, to);
     segment.ends_with_jump = jumps;
     segment.end = segment.ends_at_corner ? corner : to;
-    keep_inputs_within(stepper, clear, corner < to ? corner : to);
+    orr_keep_inputs_within(stepper, clear, corner < to ? corner : to);
     return segment;
 }
 

@@ -13,6 +13,9 @@ typedef struct {
     int64_t steps; /* fixed ones, so far */
 } orr_segment;
 
+/* Has the inputs evaluated between two times, clear of any jump at either. */
+void orr_keep_inputs_within(orr_stepper *stepper, double from, double to);
+
 /* From the present time to `to`, in fixed steps of which only the last may be shorter. */
 orr_segment orr_fixed_segment(orr_stepper *stepper, double to);
 

@@ -8,17 +8,17 @@ static void factorize(orr_mechanism *m) {
     for (int i = 1; i < m->link_count; i++) {
         const orr_link *link = &m->links[i];
         const orr_link_motion *motion = &m->motions[i];
-        orr_line_link *own = &m->fit->line_links[i];
-        *own = (orr_line_link){.along = orr_dot(motion->axis.linear, line),
-                               .mass = link->inertia.mass,
-                               .is_free = link->is_free};
+        orr_line_link *scalars = &m->fit->line_links[i];
+        *scalars = (orr_line_link){.along = orr_dot(motion->axis.linear, line),
+                                   .mass = link->inertia.mass,
+                                   .is_free = link->is_free};
         if (link->is_free) {
-            own->coupling = orr_dot(motion->coupling.linear, line);
-            own->mobility = motion->mobility;
+            scalars->coupling = orr_dot(motion->coupling.linear, line);
+            scalars->mobility = motion->mobility;
         } else if (link->is_mobile && i < m->tree_link_count) {
-            own->driven_inertia = orr_dot(m->locked_pivots[i].inertia.linear, line);
+            scalars->driven_inertia = orr_dot(m->locked_pivots[i].inertia.linear, line);
         }
-        own->passed = 1 - own->along * own->coupling;
+        scalars->passed = 1 - scalars->along * scalars->coupling;
     }
 }
 

@@ -46,6 +46,7 @@ local function building(seed)
     measures[i] = math.random(2) == 1 and { measure } or { measure, from = from, to = from + between(0.1, 1.9) }
     measures[i].as = "measure" .. i
   end
+  table.insert(measures, { "rms(1e-9 * sin(300 * (time - " .. start .. ")))", from = start + 5.51, as = "ripple" })
   return m, start, measures
 end
 
@@ -59,7 +60,7 @@ for _, kernel in ipairs(expect.KERNELS) do
         local results = sim:simulate { end_time = start + LENGTH, num_step = rows }
         runs[i] = { state = { sim:get "storey1.s", sim:get "storey1.v", sim:stats().steps }, measures = {} }
         for k, measure in ipairs(measures) do
-          runs[i].measures[k] = results:measure(measure.as)
+          runs[i].measures[k] = results:measure(measure.as) * (measure.as == "ripple" and 1e9 or 1)
         end
       end
       assert.same(runs[2].state, runs[1].state)

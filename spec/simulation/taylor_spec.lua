@@ -136,3 +136,56 @@ describe("a model that switches under samples", function()
     end)
   end
 end)
+
+describe("a large model under samples", function()
+  --- Floors of unlike masses on slides along a tilted line, each on the one that `below` names.
+  local function stack(count, c, below)
+    local m = oscillator(30, 0)
+    m.floor0 = o.Body { m = 1 }
+    m:connect(m.floor.frame_a, m.floor0.frame_a)
+    for i = 1, count do
+      local storey = o.Prismatic { n = { 3, 0, 4 }, c = c, d = c / 200 }
+      m["storey" .. i], m["floor" .. i] = storey, o.Body { m = (2 + math.sin(i)) / 3 }
+      m:chain(m["floor" .. below(i)].frame_a, storey, m["floor" .. i])
+    end
+    return m
+  end
+
+  local function moves_as_under_rk(m, expected_method)
+    local runs = {}
+    for _, method in ipairs { "auto", "rk" } do
+      local sim <close> = m:start { method = method, tolerance = 1e-11, outputs = { "storey1.s", "storey30.v" } }
+      local results = sim:simulate { end_time = 1.5, print_interval = 0.07 }
+      assert.equal(method == "auto" and expected_method or "rk", sim:stats().method)
+      runs[method] = { results:column "storey1.s", results:column "storey30.v" }
+    end
+    assert.close(runs.rk, runs.auto, 1e-10)
+  end
+
+  it("is summed as a series if it is a tower", function()
+    moves_as_under_rk(stack(301, 4e3, function(i) return i - 1 end), "taylor")
+  end)
+
+  it("is summed as a series if it is a tower with side branches", function()
+    moves_as_under_rk(stack(203, 4e3, function(i) return math.max(i - 1 - i % 2 * 3, 0) end), "taylor")
+  end)
+
+  it("shakes a feather on a floor that is 1e18 times as heavy", function()
+    local m = stack(30, 4e3, function(i) return i - 1 end)
+    m.floor30.m, m.storey30.c, m.storey30.d = 1e-18, 1e-15, 1e-18
+    moves_as_under_rk(m, "taylor")
+  end)
+
+  it("is left to Runge-Kutta if every joint moves every other", function()
+    moves_as_under_rk(stack(200, 100, function() return 0 end), "rk")
+  end)
+
+  it("is summed as a series if it is stiff, but yields too often for long implicit steps", function()
+    local m = stack(40, 1e5, function(i) return i - 1 end)
+    for i = 1, 40 do
+      m["storey" .. i].c = 0
+      m["columns" .. i] = o.Bilinear { on = m["storey" .. i].s, c = 1e5, yield = (41 - i) / 20, hardening = 0.05 }
+    end
+    moves_as_under_rk(m, "taylor")
+  end)
+end)

@@ -1,6 +1,6 @@
 /* The explicit method, handing over to Radau's when stability and not accuracy is what keeps its steps short,
- * and taking over again when that does not pay. Under a record, an affine model that is not stiff is summed
- * as a series. */
+ * and taking over again when that does not pay. Under a record, a series takes the explicit method's place
+ * for an affine model. */
 #include "integrate/methods/radau.h"
 #include "integrate/methods/rk.h"
 #include "integrate/methods/taylor.h"
@@ -27,9 +27,10 @@ typedef struct {
     bool is_affine;
     bool is_stiff; /* what the next step will take the model for */
     int64_t steps; /* net stiff ones under the explicit method; all since the change under the implicit one */
-    double evidence, term;         /* as they now stand */
-    double explicit_size, worth;   /* of the recent explicit steps; the work that each is taken for */
-    double run_steps, next_chance; /* all the explicit ones */
+    double evidence, term;               /* as they now stand */
+    double explicit_size, explicit_cost; /* of the recent explicit steps */
+    double worth;                        /* the work that each is taken for */
+    double run_steps, next_chance;       /* all the explicit ones */
 
     /* Work under the implicit method: what it has done; saved, against the other; lost since it was furthest
      * ahead; and may lose. */
@@ -70,19 +71,36 @@ static void review_long_run(chooser *method, const orr_system *system, double to
     }
 }
 
+/* Takes in a step of this cost, and its vote on stiffness. Returns how many more there would be. */
+static double count_explicit_step(chooser *method, const orr_stepper *stepper, double h, double cost,
+                                  int vote) {
+    method->explicit_size += (h - method->explicit_size) / (method->explicit_size == 0 ? 1 : 8);
+    method->explicit_cost = cost;
+    method->steps += method->steps + vote >= 0 ? vote : 0;
+    double to_come = (stepper->run->schedule.to - stepper->system->state.time) / method->explicit_size;
+    double steps = (double)method->steps + to_come;
+    if ((double)method->steps >= method->evidence && steps > PATIENCE) {
+        change_to_implicit(method, cost, steps);
+    }
+    return to_come;
+}
+
 /* At a tight tolerance a fast, dead mode holds the steps well inside the region of stability. At a loose
  * one, steps that long are ordinary. */
 static void review_explicit_step(chooser *method, const orr_stepper *stepper, double h) {
-    const orr_system *system = stepper->system;
-    method->explicit_size += (h - method->explicit_size) / (method->explicit_size == 0 ? 1 : 8);
-    double to_come = (stepper->run->schedule.to - system->state.time) / method->explicit_size;
-    double stiffness = orr_rk_stiffness(method->rk) / (system->tolerance < 1e-6 ? 2.5 : 5);
-    method->steps += stiffness >= 1 ? 1 : method->steps > 0 && stiffness < 0.6 ? -1 : 0;
-    double steps = (double)method->steps + to_come;
-    if ((double)method->steps >= method->evidence && steps > PATIENCE) {
-        change_to_implicit(method, EXPLICIT_COST, steps);
-    } else {
-        review_long_run(method, system, to_come);
+    double stiffness = orr_rk_stiffness(method->rk) / (stepper->system->tolerance < 1e-6 ? 2.5 : 5);
+    double to_come =
+        count_explicit_step(method, stepper, h, EXPLICIT_COST, (stiffness >= 1) - (stiffness < 0.6));
+    if (!method->is_stiff) {
+        review_long_run(method, stepper->system, to_come);
+    }
+}
+
+/* The series goes by the fastest mode, alive or dead, so only a trial can tell whether a model is stiff. */
+static void review_series_step(chooser *method, const orr_stepper *stepper, double h) {
+    double cost = orr_taylor_long_cost(method->taylor);
+    if (cost > 0) {
+        count_explicit_step(method, stepper, h, cost, 1);
     }
 }
 
@@ -98,7 +116,7 @@ static void review_implicit_step(chooser *method, double h, bool was_stopped) {
     bool has_served = (double)method->steps >= method->term;
     if (method->loss > method->stake || has_served) {
         method->evidence =
-            method->gain < 0 ? method->evidence - method->gain / (STAKE * EXPLICIT_COST) : EVIDENCE;
+            method->gain < 0 ? method->evidence - method->gain / (STAKE * method->explicit_cost) : EVIDENCE;
         method->term *= has_served ? 2 : 1;
         method->next_chance =
             has_served && method->gain > 0 ? method->run_steps + RECHECK : method->next_chance;
@@ -108,11 +126,14 @@ static void review_implicit_step(chooser *method, double h, bool was_stopped) {
     }
 }
 
+/* The series begins with a pass for each velocity, so a large model waits until it has had as many anyway. */
 static orr_status offer_to_series(chooser *method, orr_stepper *stepper, const orr_step *step, bool *takes) {
     if (step->history < ORR_KEEP_ALL) {
         method->is_affine = orr_is_affine_under_samples(stepper->system);
     }
-    *takes = method->is_affine && !method->is_stiff;
+    int velocities = stepper->system->layout.velocities;
+    *takes = method->is_affine && !method->is_stiff &&
+             (velocities <= ORR_FEW_VELOCITIES || stepper->evaluations >= velocities);
     if (*takes && !method->taylor) {
         ORR_TRY(orr_taylor_method.open(stepper, &method->taylor));
     }
@@ -158,15 +179,17 @@ static orr_status auto_step(orr_stepper *stepper, void *self, const orr_step *st
     }
     bool is_series = false;
     ORR_TRY(offer_to_series(method, stepper, step, &is_series));
-    if (is_series) {
-        return hand_to(method, &orr_taylor_method, method->taylor, stepper, step);
-    }
     if (method->is_stiff) {
         return step_implicitly(method, stepper, step);
     }
     double start = stepper->system->state.time;
-    ORR_TRY(hand_to(method, &orr_rk_method, method->rk, stepper, step));
-    review_explicit_step(method, stepper, stepper->system->state.time - start);
+    if (is_series) {
+        ORR_TRY(hand_to(method, &orr_taylor_method, method->taylor, stepper, step));
+        review_series_step(method, stepper, stepper->system->state.time - start);
+    } else {
+        ORR_TRY(hand_to(method, &orr_rk_method, method->rk, stepper, step));
+        review_explicit_step(method, stepper, stepper->system->state.time - start);
+    }
     return ORR_OK;
 }
 

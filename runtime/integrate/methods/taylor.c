@@ -1,11 +1,21 @@
 #include "integrate/methods/taylor.h"
 
+#include "evaluate/cost.h"
 #include "integrate/run.h"
+#include "integrate/stall.h"
 #include "math/order.h"
 
-/* A length of time times the model's pace, in radians. Beyond the first the terms grow before they shrink,
- * which costs digits; beyond the second a model is stiff, or its samples are far apart. */
-static const double LONGEST_STEP = 3, LONGEST_SEGMENT = 12;
+/* A length of time times the model's pace, in radians. Beyond this the terms grow before they shrink, which
+ * costs digits. */
+static const double LONGEST_STEP = 3;
+static const double COARSEST_CLOCK = 0.1; /* likewise: a step's end must not be rounded by more */
+
+/* Of such a step, for each entry of M^-1 and for each block, as evaluate/cost.h counts. */
+enum { ENTRY_COST = 40, BLOCK_COST = 400 };
+
+/* In evaluations: what the other methods spend on a segment at the least, if it is not short; and the cost of
+ * a step that is well below rk's at the edge of its stability. */
+enum { SEGMENT_COST = 26, MOST_STEADY_COST = 5 };
 
 typedef struct {
     orr_taylor_step step;
@@ -14,7 +24,8 @@ typedef struct {
     double angle, tolerance; /* that the count of terms was chosen for */
     double segment_end;
     int64_t next_step; /* the driver's count when it is next asked, unless it has missed a step */
-    bool pays;         /* until the segment's end */
+    bool is_long;      /* the segment, until its end: the model is stiff, or its samples far apart */
+    double cost;       /* of the longest step, in evaluations */
 } taylor;
 
 static orr_status taylor_open(orr_stepper *stepper, void **self) {
@@ -65,14 +76,25 @@ orr_status orr_taylor_offer(orr_stepper *stepper, void *self, const orr_step *st
     if (history < ORR_KEEP_ALL) {
         ORR_TRY(orr_affine_take(method->model, system, orr_input_time(stepper, system->state.time),
                                 history == ORR_KEEP_NOTHING, &stepper->evaluations));
+        const orr_mobility *mobility = &method->model->mobility;
+        method->cost =
+            1 + ((double)ENTRY_COST * mobility->entry_count + (double)BLOCK_COST * mobility->blocks) /
+                    orr_evaluation_cost(system);
     }
-    if (history == ORR_KEEP_NOTHING || step->end != method->segment_end || method->pays) {
-        method->pays = (step->end - system->state.time) * method->model->pace <= LONGEST_SEGMENT;
+    if (history == ORR_KEEP_NOTHING || step->end != method->segment_end || !method->is_long) {
+        double steps = (step->end - system->state.time) * method->model->pace / LONGEST_STEP;
+        method->is_long = !(steps <= 1 || steps * method->cost <= SEGMENT_COST);
     }
     method->segment_end = step->end;
     method->next_step = stepper->run->steps + 1;
-    *takes = method->pays;
+    *takes = !method->model->is_dense && (!method->is_long || method->cost <= MOST_STEADY_COST) &&
+             orr_least_step(system->state.time) * method->model->pace <= COARSEST_CLOCK;
     return ORR_OK;
+}
+
+double orr_taylor_long_cost(const void *self) {
+    const taylor *method = self;
+    return method->is_long ? method->cost : 0;
 }
 
 /* The term of power k is at most angle^(k - 3) 3!/k! of the third, which may be the first that is not zero.
@@ -155,6 +177,7 @@ static int taylor_coast(orr_stepper *stepper, void *self, const orr_corridor *co
     pad(method->model, system->sizes, method->step.sizes);
     int steps = 0;
     for (; steps < corridor->most_steps && coast_to_corner(method, system, corridor); steps++) {
+        stepper->run->step_start = method->step.start;
         stepper->run->longest_step = orr_greater(stepper->run->longest_step, method->step.h);
     }
     for (int i = 0; i < system->layout.size; i++) {

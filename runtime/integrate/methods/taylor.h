@@ -40,8 +40,11 @@ ORR_DECLARE_KERNEL(orr_taylor_kernel, orr_taylor_kernel);
 /* It takes only a step that it has just been offered. */
 extern const orr_method orr_taylor_method;
 
-/* Offers a step of a model that is affine. It is taken if its end is near enough for the series to be the
- * cheapest way there. */
+/* Offers a step of a model that is affine. It is taken unless rk would be cheaper. */
 orr_status orr_taylor_offer(orr_stepper *stepper, void *self, const orr_step *step, bool *takes);
+
+/* The last step's cost in evaluations, if its segment is so long that an implicit method may be cheaper.
+ * Otherwise 0. */
+double orr_taylor_long_cost(const void *self);
 
 #endif

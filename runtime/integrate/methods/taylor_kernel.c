@@ -41,32 +41,29 @@ ORR_INLINE void begin(const orr_taylor_step *step, int blocks, const orr_system 
 /* M q'' = K q + D q' gives k (k - 1) M c[k] = h^2 K c[k - 2] + h (k - 1) D c[k - 1]. */
 ORR_INLINE void expand(const orr_taylor_step *step, int blocks) {
     const orr_affine *model = step->model;
-    const int count = model->sprung_count;
-    double forces[ORR_MOST_AFFINE_VELOCITIES];
-    orr_lanes *term = step->terms + (ptrdiff_t)2 * blocks;
+    orr_lanes *forces = model->forces, *term = step->terms + (ptrdiff_t)2 * blocks;
     for (int k = 2; k < step->count; k++, term += blocks) {
-        const double *q = (const double *)(term - blocks - blocks), *u = (const double *)(term - blocks);
+        const orr_lanes *q = term - blocks - blocks, *u = term - blocks;
         double by_rate = step->h * POWERS[k].per_k, by_position = step->h * step->h * POWERS[k].per_falling;
-        for (int a = 0; a < count; a++) {
-            int j = model->sprung[a];
-            forces[a] = by_position * model->stiffness[j] * q[j] + by_rate * model->damping[j] * u[j];
+        for (int block = 0; block < blocks; block++) {
+            forces[block] =
+                by_position * model->stiffness[block] * q[block] + by_rate * model->damping[block] * u[block];
         }
         for (int block = 0; block < blocks; block++) {
-            orr_lanes sum = k <= 3 ? term[block] : (orr_lanes){0};
-            for (int a = 0; a < count; a++) {
-                sum += model->responses[model->sprung[a] * blocks + block] * forces[a];
-            }
-            term[block] = sum;
+            term[block] = orr_mobility_apply(&model->mobility, block, (const double *)forces,
+                                             k <= 3 ? term[block] : (orr_lanes){0});
         }
     }
 }
 
 /* The same for a single oscillator, as in a response spectrum. Its own terms never leave the registers. */
 ORR_INLINE void expand_oscillator(const orr_taylor_step *step) {
-    const int j = step->model->sprung[0], count = step->count;
-    const orr_lanes response = step->model->responses[j];
-    const double mobility = ((const double *)&step->model->responses[j])[j], h = step->h;
-    const double stiffness = h * h * step->model->stiffness[j], damping = h * step->model->damping[j];
+    const orr_affine *model = step->model;
+    const int j = model->oscillator, count = step->count;
+    const orr_lanes response = model->mobility.entries[j - model->mobility.bands[0].first];
+    const double mobility = model->mobility.diagonal[j], h = step->h;
+    const double stiffness = h * h * ((const double *)model->stiffness)[j],
+                 damping = h * ((const double *)model->damping)[j];
     orr_lanes *terms = step->terms;
     double q = ((const double *)&terms[0])[j], u = ((const double *)&terms[1])[j];
     for (int k = 2; k < count; k++) {
@@ -136,7 +133,7 @@ ORR_INLINE void store(int count, int block, orr_lanes positions, orr_lanes veloc
 ORR_INLINE bool advance_blocks(const orr_taylor_step *step, int blocks, const orr_system *system,
                                double within, double *y) {
     begin(step, blocks, system, within);
-    if (blocks == 1 && step->model->sprung_count == 1) {
+    if (blocks == 1 && step->model->oscillator != ORR_NONE) {
         expand_oscillator(step);
     } else {
         expand(step, blocks);
