@@ -41,6 +41,11 @@ static double rounding_of(const orr_system *system, const rigid_stop *law) {
     return DBL_EPSILON * fmax(largest_limit(law), orr_joint_is_constrained(system, law->on));
 }
 
+/* A distance that is lost in the roundings of many operations. */
+static double resolution_of(const orr_system *system, const rigid_stop *law) {
+    return 256 * rounding_of(system, law);
+}
+
 /* How far a drive, or a start value, may overstep: one that just reaches the stop does so by its own error.
  */
 static double slack(const orr_system *system, const rigid_stop *law) {
@@ -158,8 +163,15 @@ static orr_status follow_side(orr_system *system, const orr_element *element, in
         orr_joint_arrest(system, law->on, element->owner);
     }
     double pressure = *rests && was_closed ? side * orr_joint_last_load(system, law->on) : 0;
-    orr_joint_brake(system, law->on, fmax(pressure, 0), 256 * rounding_of(system, law));
+    orr_joint_brake(system, law->on, fmax(pressure, 0), resolution_of(system, law));
     return ORR_OK;
+}
+
+/* After a command the loops are closed with the locks released, which may lift a closed stop by rounding. */
+static bool stays_closed(const orr_system *system, const orr_element *element, int side) {
+    return *side_of(element) == side &&
+           orr_joint_is_constrained(system, ((const rigid_stop *)element->law)->on) &&
+           depth_on(system, element->law, side) >= -resolution_of(system, element->law);
 }
 
 static orr_status follow(orr_system *system, const orr_element *element, bool has_jumped) {
@@ -171,7 +183,9 @@ static orr_status follow(orr_system *system, const orr_element *element, bool ha
     int closed = 0;
     for (int side = -1; side <= 1; side += 2) {
         bool rests = false;
-        ORR_TRY(touches(system, law, side) ? follow_side(system, element, side, &rests) : ORR_OK);
+        ORR_TRY(touches(system, law, side) || stays_closed(system, element, side)
+                    ? follow_side(system, element, side, &rests)
+                    : ORR_OK);
         closed = rests ? side : closed;
     }
     orr_set_mode(system, side_of(element), closed);
@@ -229,8 +243,6 @@ static const orr_element_type TYPE = {
     .mode_size = sizeof(stop_mode),
     .guard_count = 1,
     .is_idle = is_idle,
-    .is_affine = orr_is_always_affine,
-
     .read = read_variable,
     .guards = guards,
     .follow = follow,

@@ -175,3 +175,18 @@ describe("bad input to a law", function()
     expect.error(function() after(m, 1) end, "slide", "jammed", "t = ")
   end)
 end)
+
+it("a geared weight goes on resting on its stop when a command moves it by no more than rounding", function()
+  local m = o.Model()
+  m.world = o.World { g = 10 }
+  m.lower, m.cart = o.Prismatic { n = { 0, 1, 0 } }, o.Body { m = 1 }
+  m.upper, m.load = o.Prismatic { n = { 0, 1, 0 } }, o.Body { m = 2 }
+  m:chain(m.world, m.lower, m.cart)
+  m:chain(m.cart.frame_a, m.upper, m.load)
+  m.gear = o.Coupler { on = { m.lower.s, m.upper.s }, ratios = { 1, -1 } }
+  m.stop = o.Stop { on = m.upper.s, min = -0.02 }
+  local sim <close> = m:start { tolerance = 1e-11 }
+  sim:simulate { end_time = 1 }
+  sim:set("upper.s", -0.02 + 2e-14)
+  assert.close({ 0, -50 }, { sim:get "upper.a", sim:get "stop.f" }, 1e-9) -- the load travels twice as far
+end)
