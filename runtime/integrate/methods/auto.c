@@ -23,7 +23,8 @@ typedef struct {
     void *rk, *radau, *taylor; /* the last two are made when they are first needed */
     const orr_method *last;    /* that took the last step */
     void *last_self;
-    uint64_t fresh_starts; /* the system's count, at the last step */
+    uint64_t fresh_starts;       /* the system's count, at the last step */
+    int64_t earlier_evaluations; /* the stepper's count, at the last command */
     bool is_affine;
     bool is_stiff; /* what the next step will take the model for */
     int64_t steps; /* net stiff ones under the explicit method; all since the change under the implicit one */
@@ -126,14 +127,19 @@ static void review_implicit_step(chooser *method, double h, bool was_stopped) {
     }
 }
 
-/* The series begins with a pass for each velocity, so a large model waits until it has had as many anyway. */
+/* After a command the series may need a pass for each velocity, so a large model waits until it has had as
+ * many anyway. */
 static orr_status offer_to_series(chooser *method, orr_stepper *stepper, const orr_step *step, bool *takes) {
     if (step->history < ORR_KEEP_ALL) {
         method->is_affine = orr_is_affine_under_samples(stepper->system);
     }
+    if (step->history == ORR_KEEP_NOTHING) {
+        method->earlier_evaluations = stepper->evaluations;
+    }
     int velocities = stepper->system->layout.velocities;
     *takes = method->is_affine && !method->is_stiff &&
-             (velocities <= ORR_FEW_VELOCITIES || stepper->evaluations >= velocities);
+             (velocities <= ORR_FEW_VELOCITIES ||
+              stepper->evaluations - method->earlier_evaluations >= velocities);
     if (*takes && !method->taylor) {
         ORR_TRY(orr_taylor_method.open(stepper, &method->taylor));
     }
