@@ -77,6 +77,24 @@ static orr_status bear(orr_system *system, const orr_element *element, double *b
     return ORR_OK;
 }
 
+/* The rate that a load takes away in less time than the clock can tell. */
+static double fleeting_rate(const orr_system *system, const friction *law, double load) {
+    double clock = orr_greater(fabs(system->now.time), system->now.time - system->start_time);
+    double braked = load * orr_link_mobility(system, law->on.link) * TICKS * DBL_EPSILON * clock;
+    return isfinite(braked) ? braked : 0;
+}
+
+/* A joint that has only just let go has rounding for a rate, if others in its loop still hold it or if it is
+ * balanced on its limit, as each of a stack of like joints is. */
+static orr_status rate_rounding(orr_system *system, const orr_element *element, double *rounding) {
+    const friction *law = element->law;
+    double load;
+    ORR_TRY(sliding_load(system, element, &load));
+    *rounding =
+        orr_greater(orr_link_rate_rounding(system, law->on.link) / 2, fleeting_rate(system, law, load) / 4);
+    return ORR_OK;
+}
+
 enum { FIRST_GUARD, SECOND_GUARD, LIMIT_GUARD, GUARDS };
 
 static orr_status guards(orr_system *system, const orr_element *element, orr_guard *guards) {
@@ -93,9 +111,8 @@ static orr_status guards(orr_system *system, const orr_element *element, orr_gua
                                           direction ? INFINITY : 0, .kind = ORR_GUARD_ELEMENT};
     } else if (direction != 0) {
         guards[FIRST_GUARD] = orr_rate_guard(system, law->on, direction, ORR_GUARD_ELEMENT);
-        /* One that has only just let go, or is still held by others in its loop, has rounding for a rate. */
-        guards[FIRST_GUARD].rounding =
-            system->moves_slowly ? 0 : orr_link_rate_rounding(system, law->on.link) / 2;
+        ORR_TRY(system->moves_slowly ? ORR_OK
+                                     : rate_rounding(system, element, &guards[FIRST_GUARD].rounding));
     } else if (system->moves_slowly) {
         guards[FIRST_GUARD] = ORR_NO_GUARD;
     } else {
@@ -107,14 +124,8 @@ static orr_status guards(orr_system *system, const orr_element *element, orr_gua
     return ORR_OK;
 }
 
-/* Whether the friction would take a rate away in less time than the clock can tell. Were that a slip, its end
- * would overshoot by as much again, and joints that jog each other would never all come to rest. */
-static bool is_fleeting(const orr_system *system, const friction *law, double load, double rate) {
-    double braked =
-        load * orr_link_mobility(system, law->on.link) * TICKS * DBL_EPSILON * fabs(system->now.time);
-    return fabs(rate) <= braked && isfinite(braked);
-}
-
+/* A fleeting rate is rest. Were it a slip, its end would overshoot by as much again, and joints that jog each
+ * other would never all come to rest. */
 static orr_status follow(orr_system *system, const orr_element *element, bool has_jumped) {
     const friction *law = element->law;
     double limit, rate = orr_coordinate_rate(system, law->on);
@@ -132,8 +143,8 @@ static orr_status follow(orr_system *system, const orr_element *element, bool ha
     double load = limit + (element->loaded ? law->slope * element->normal_load : 0);
     bool has_turned = !has_jumped && *direction * rate <= 0;
     bool rests =
-        !orr_joint_is_driven(system, law->on) &&
-        (has_turned || orr_joint_is_at_rest(system, law->on) || is_fleeting(system, law, load, rate));
+        !orr_joint_is_driven(system, law->on) && (has_turned || orr_joint_is_at_rest(system, law->on) ||
+                                                  fabs(rate) <= fleeting_rate(system, law, load));
     orr_set_mode(system, direction, rests ? 0 : orr_sign(rate));
     if (rests) {
         orr_joint_arrest(system, law->on, element->owner);
