@@ -40,9 +40,10 @@ typedef struct {
 
 enum { ORR_MOST_EXCUSES = 12 }; /* in one step */
 
-static inline bool orr_may_be_noise(const orr_refusal *first, double h, double error) {
-    return first->h > 0 && first->excuses < ORR_MOST_EXCUSES &&
-           orr_defies_order(first->h, first->error, h, error);
+/* Late in time, the clock may leave no room for a shorter attempt to compare with. */
+static inline bool orr_may_be_noise(const orr_refusal *first, double h, double error, bool is_last) {
+    return first->excuses < ORR_MOST_EXCUSES &&
+           (is_last || (first->h > 0 && orr_defies_order(first->h, first->error, h, error)));
 }
 
 /* After an excuse the comparison starts again. Otherwise it goes on from an attempt that is much shorter. */

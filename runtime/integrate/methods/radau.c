@@ -116,15 +116,16 @@ static orr_status review_noise(radau *method, double h, double error, double roo
 /* Chooses the size of the next attempt: shorter, or the first one again if its error was only noise. */
 static orr_status shorten(radau *method, double h, double error, orr_refusal *first) {
     orr_polynomial *p = &method->polynomial;
+    double shorter = h * fmax(MOST_SHRINK, size_factor(&method->pace, error));
     bool is_excused = false;
-    if (orr_may_be_noise(first, h, error)) {
+    if (orr_may_be_noise(first, h, error, shorter < orr_least_step(p->step.start))) {
         orr_equations *e = &p->corrector.equations;
         ORR_TRY(orr_excuse_errors(e, h, p->errors, &is_excused));
         orr_stage_state(e, &p->step, p->step.scheme->count - 1, p->y1);
         orr_weigh_states(e, h, p->y1, NULL, NULL);
         is_excused &= orr_mean_size(e, p->errors) < error / 4;
     }
-    method->pace.size = is_excused ? first->h : h * fmax(MOST_SHRINK, size_factor(&method->pace, error));
+    method->pace.size = is_excused ? fmax(first->h, h) : shorter;
     orr_note_refusal(first, h, error, is_excused);
     orr_polynomial_keep(p);
     return ORR_OK;

@@ -170,11 +170,12 @@ static orr_status review_noise(orr_stages *stages, orr_stepper *stepper, double 
 
 /* Chooses the size of the next attempt: shorter, or the first one again if its error was only noise. */
 static orr_status shorten(rk *method, orr_stepper *stepper, double h, double error, orr_refusal *first) {
+    double shorter = h * fmax(MOST_SHRINK, SAFETY / eighth_root(error));
     bool is_excused = false;
-    if (orr_may_be_noise(first, h, error)) {
+    if (orr_may_be_noise(first, h, error, shorter < orr_least_step(method->stages.start))) {
         ORR_TRY(excuse_noise(&method->stages, stepper, h, &is_excused));
     }
-    method->size = is_excused ? first->h : h * fmax(MOST_SHRINK, SAFETY / eighth_root(error));
+    method->size = is_excused ? fmax(first->h, h) : shorter;
     orr_note_refusal(first, h, error, is_excused);
     return ORR_OK;
 }
