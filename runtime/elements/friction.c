@@ -124,8 +124,9 @@ static orr_status guards(orr_system *system, const orr_element *element, orr_gua
     return ORR_OK;
 }
 
-/* A fleeting rate is rest. Were it a slip, its end would overshoot by as much again, and joints that jog each
- * other would never all come to rest. */
+/* A fleeting rate that a blow has given is rest. Were it a slip, its end would overshoot by as much again,
+ * and joints that jog each other would never all come to rest. One that is gathering speed must be left to.
+ */
 static orr_status follow(orr_system *system, const orr_element *element, bool has_jumped) {
     const friction *law = element->law;
     double limit, rate = orr_coordinate_rate(system, law->on);
@@ -142,9 +143,9 @@ static orr_status follow(orr_system *system, const orr_element *element, bool ha
     }
     double load = limit + (element->loaded ? law->slope * element->normal_load : 0);
     bool has_turned = !has_jumped && *direction * rate <= 0;
-    bool rests =
-        !orr_joint_is_driven(system, law->on) && (has_turned || orr_joint_is_at_rest(system, law->on) ||
-                                                  fabs(rate) <= fleeting_rate(system, law, load));
+    bool rests = !orr_joint_is_driven(system, law->on) &&
+                 (has_turned || orr_joint_is_at_rest(system, law->on) ||
+                  ((has_jumped || *direction == 0) && fabs(rate) <= fleeting_rate(system, law, load)));
     orr_set_mode(system, direction, rests ? 0 : orr_sign(rate));
     if (rests) {
         orr_joint_arrest(system, law->on, element->owner);

@@ -190,3 +190,35 @@ it("a geared weight goes on resting on its stop when a command moves it by no mo
   sim:set("upper.s", -0.02 + 2e-14)
   assert.close({ 0, -50 }, { sim:get "upper.a", sim:get "stop.f" }, 1e-9) -- the load travels twice as far
 end)
+
+describe("a stack of blocks with one coefficient of friction, whose joints all reach their limits together,", function()
+  local function slip(count, damping, start, method)
+    local m, times, values = o.Model(), {}, {}
+    for i = 1, 31 do
+      times[i], values[i] = start + (i - 1) / 32, 3 * math.sin(i * i)
+    end
+    m.quake = o.Table { time = times, values = values }
+    m.ground = o.PrescribedAcceleration { a_x = m.quake.y }
+    local below = m.ground
+    for i = 1, count do
+      local joint, block = o.Prismatic { n = { 1, 0, 0 }, c = 160 * count, d = damping }, o.Body { m = 0.7 }
+      m["joint" .. i], m["block" .. i] = joint, block
+      m["rub" .. i] = o.Friction { on = joint.s, limit = 0.03 * 0.7 * G * (count - i + 1) }
+      m:chain(below, joint, block)
+      below = block.frame_a
+    end
+    local sim <close> = m:start { method = method, start_time = start, outputs = {} }
+    sim:simulate { duration = 0.9, num_step = 1 }
+    return sim:get "joint1.s"
+  end
+
+  for _, case in ipairs { { 29, 0 }, { 39, 0 }, { 12, 6 }, { 24, 12 } } do
+    it(("moves alike early and late, by either method, with %d blocks"):format(case[1]), function()
+      local early = slip(case[1], case[2], 0, "rk")
+      assert.is_true(math.abs(early) > 1e-5)
+      for _, run in ipairs { { 0, "auto" }, { 2 ^ 20, "auto" }, { 2 ^ 20, "rk" } } do
+        assert.close(early, slip(case[1], case[2], run[1], run[2]), 1e-8)
+      end
+    end)
+  end
+end)
