@@ -49,8 +49,9 @@ describe("the array command", function()
       m:ARRAY(1, { TYPE = "IC", NUMBERS = { 0 } })
       local sim <close> = m:start()
       sim:simulate { end_time = 1 }
-      sim:ARRAY(1, { NUMBERS = { 3 } })
+      local heard = expect.warnings(function() sim:ARRAY(1, { NUMBERS = { 3 } }) end)
       assert.equal(3, sim:get(input == "f" and "slide.a" or "slide.s"))
+      assert.equal(input == "position", heard:find "nothing feels that move" ~= nil)
     end
   end)
 
