@@ -3,6 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+static const double COARSE_CLOCK = 1e-9; /* s; a least step that a real part may need to go below */
+
 double orr_least_step(double time) {
     return fmax(16 * DBL_EPSILON * fabs(time), 1e-30);
 }
@@ -30,7 +32,12 @@ orr_status orr_give_up(orr_system *system, const orr_method *method) {
     if (orr_explain_stall(system)) {
         return ORR_FAILED;
     }
-    if (!method->is_fixed) {
+    if (!method->is_fixed && orr_least_step(system->state.time) > COARSE_CLOCK) {
+        orr_explain(system,
+                    "; at t = %.15g the clock allows no step below %.1g s: if the model needs one, start "
+                    "at 0, and move any record there with window",
+                    system->state.time, orr_least_step(system->state.time));
+    } else if (!method->is_fixed) {
         orr_explain(system, "; the step shrank to nothing at t = %.9g", system->state.time);
     } else {
         orr_explain(system, "; the step from t = %.9g failed: try a smaller step%s", system->state.time,

@@ -133,4 +133,19 @@ describe("a clock that starts at 1.7e9 s", function()
       assert.close(1, sim:get "slide.v" / impulse, 1e-3)
     end)
   end
+
+  --- A unit mass thrown at 3 m/s against a damper of `d`, which a force of `d` then drags at 1 m/s.
+  local function thrown(d) return models.slider({ d = d, f = d, v_start = 3 }):start { start_time = 1.7e9 } end
+
+  it("follows a damper that is too stiff for its shortest explicit step", function()
+    local sim <close> = thrown(1e5)
+    sim:simulate { end_time = 1.7e9 + 2, num_step = 1 }
+    assert.close({ 2 + (3 - 1) / 1e5, 1 }, { sim:get "slide.s", sim:get "slide.v" }, 1e-8)
+  end)
+
+  it("is named as the cause where no step of it can follow the model", function()
+    local sim <close> = thrown(1e7)
+    local function run() sim:simulate { end_time = 1.7e9 + 2, num_step = 1 } end
+    expect.error(run, "slide changes too fast", "the clock allows no step below 6e-06 s")
+  end)
 end)

@@ -5,6 +5,7 @@
 #include "integrate/methods/rk.h"
 #include "integrate/methods/taylor.h"
 #include "integrate/run.h"
+#include "integrate/stall.h"
 
 enum {
     EVIDENCE = 15,       /* stiff steps, net of the others, that prove a model stiff */
@@ -171,6 +172,22 @@ static orr_status step_implicitly(chooser *method, orr_stepper *stepper, const o
     return ORR_OK;
 }
 
+/* Late in time, a stiff model may need explicit steps that are shorter than the clock can tell. */
+static orr_status step_explicitly(chooser *method, orr_stepper *stepper, const orr_step *step) {
+    double start = stepper->system->state.time;
+    orr_status status = hand_to(method, &orr_rk_method, method->rk, stepper, step);
+    if (status == ORR_RETRY) {
+        method->explicit_size = orr_least_step(start);
+        method->explicit_cost = EXPLICIT_COST;
+        change_to_implicit(method, EXPLICIT_COST, INFINITY);
+        orr_begin_step(stepper->system);
+        return step_implicitly(method, stepper, step);
+    }
+    ORR_TRY(status);
+    review_explicit_step(method, stepper, stepper->system->state.time - start);
+    return ORR_OK;
+}
+
 /* A stiff model is still stiff after a command, and a controller may give one every few steps. */
 static orr_status auto_step(orr_stepper *stepper, void *self, const orr_step *step) {
     chooser *method = self;
@@ -188,14 +205,12 @@ static orr_status auto_step(orr_stepper *stepper, void *self, const orr_step *st
     if (method->is_stiff) {
         return step_implicitly(method, stepper, step);
     }
-    double start = stepper->system->state.time;
-    if (is_series) {
-        ORR_TRY(hand_to(method, &orr_taylor_method, method->taylor, stepper, step));
-        review_series_step(method, stepper, stepper->system->state.time - start);
-    } else {
-        ORR_TRY(hand_to(method, &orr_rk_method, method->rk, stepper, step));
-        review_explicit_step(method, stepper, stepper->system->state.time - start);
+    if (!is_series) {
+        return step_explicitly(method, stepper, step);
     }
+    double start = stepper->system->state.time;
+    ORR_TRY(hand_to(method, &orr_taylor_method, method->taylor, stepper, step));
+    review_series_step(method, stepper, stepper->system->state.time - start);
     return ORR_OK;
 }
 
