@@ -9,6 +9,7 @@
 #include "integrate/events/watch.h"
 #include "integrate/instant.h"
 #include "integrate/method.h"
+#include "integrate/pole.h"
 #include "integrate/schedule.h"
 
 typedef struct {
@@ -41,6 +42,7 @@ struct orr_run {
     double flank;        /* the time of a narrow feature's, which the next step may not pass; or infinity */
     bool heeds_features; /* false for one step, across a feature that is narrower than the clock can tell */
     double step_bound;   /* after one that a switch cut short */
+    orr_approach approach;
 
     int coast_wait, coast_waited; /* in segments */
 

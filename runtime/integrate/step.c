@@ -114,6 +114,7 @@ static orr_status start_afresh(orr_run *run) {
     bool afresh = run->fresh_starts != run->system->fresh_starts;
     if (afresh && !run->method->is_fixed) {
         orr_accuracy_reset(&run->stepper, run->keeps_sizes);
+        run->approach = (orr_approach){0};
     }
     for (int set = 0; set < ORR_GUARD_SETS; set++) {
         ORR_TRY(orr_guards_prepare(run->system, &run->guards[set], afresh));
@@ -281,7 +282,7 @@ static orr_status finish_fixed_step(orr_run *run, double start) {
 
 static bool needs_start(const orr_run *run, const orr_step *step) {
     if (!run->method->is_fixed) {
-        return run->guards[ORR_MODEL_GUARDS].count > 0;
+        return run->guards[ORR_MODEL_GUARDS].count > 0 || run->approach.is_near;
     }
     return !run->method->interpolate &&
            (run->watches.scan.count > 0 || run->measures.scan.count > 0 ||
@@ -293,6 +294,11 @@ static orr_status follow_turns(orr_run *run) {
     ORR_TRY(orr_follow_turns(run->system, orr_input_time(&run->stepper, run->system->state.time)));
     orr_guards_forget(search);
     return orr_guards_prepare(run->system, search, false);
+}
+
+static orr_status fail_step(orr_run *run, orr_status status) {
+    run->history = ORR_KEEP_NOTHING;
+    return status == ORR_RETRY ? orr_give_up(run->system, run->method) : status;
 }
 
 static orr_status take_step(orr_run *run, orr_segment *segment) {
@@ -313,8 +319,7 @@ static orr_status take_step(orr_run *run, orr_segment *segment) {
     orr_status status = run->method->step(&run->stepper, run->self, &step);
     system->is_stepping = false;
     if (status != ORR_OK) {
-        run->history = ORR_KEEP_NOTHING;
-        return status == ORR_RETRY ? orr_give_up(system, run->method) : status;
+        return fail_step(run, status);
     }
     run->history = ORR_KEEP_ALL;
     run->step_start = start;
@@ -324,7 +329,12 @@ static orr_status take_step(orr_run *run, orr_segment *segment) {
         return orr_run_poll(run);
     }
     int64_t steps = run->steps;
+    double reached = system->state.time;
     ORR_TRY(finish_controlled_step(run, start));
+    if (run->history == ORR_KEEP_ALL && system->state.time == reached && reached > start) {
+        status = orr_watch_for_pole(&run->stepper, &run->approach, start, run->before);
+        ORR_TRY(status == ORR_OK ? ORR_OK : fail_step(run, status));
+    }
     return run->steps > steps && run->steps % ORR_STEPS_BETWEEN_PACE_CHECKS == 0 ? check_pace(run)
                                                                                  : orr_run_poll(run);
 }
