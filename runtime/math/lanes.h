@@ -98,10 +98,8 @@ ORR_INLINE orr_vec3_lanes orr_lanes_add_cross(orr_vec3_lanes a, orr_vec3_lanes b
                             a.z + b.x * c.y - b.y * c.x};
 }
 
-/* The matrix with these columns, times v. */
-ORR_INLINE orr_vec3_lanes orr_lanes_apply(const orr_vec3_lanes *columns, orr_vec3_lanes v) {
-    orr_vec3_lanes sum = orr_lanes_add_scaled(orr_lanes_scale(columns[0], v.x), columns[1], v.y);
-    return orr_lanes_add_scaled(sum, columns[2], v.z);
+ORR_INLINE orr_lanes orr_lanes_dot(orr_vec3_lanes a, orr_vec3_lanes b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
 #endif

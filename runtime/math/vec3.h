@@ -44,14 +44,6 @@ ORR_INLINE orr_vec3 orr_zxy(orr_vec3 a) {
     return (orr_vec3){_mm256_permute4x64_pd(a.e, 0xD2)};
 }
 
-/* a x the unit vector along a coordinate axis */
-ORR_INLINE orr_vec3 orr_cross_axis(orr_vec3 a, int axis) {
-    enum { OZYO = 0xDB, ZOXO = 0xCE };
-    return (orr_vec3){axis == 0   ? _mm256_permute4x64_pd(a.e, OZYO) * (__m256d){0, 1, -1, 0}
-                      : axis == 1 ? _mm256_permute4x64_pd(a.e, ZOXO) * (__m256d){-1, 0, 1, 0}
-                                  : _mm256_permute_pd(a.e, 1) * (__m256d){1, -1, 0, 0}};
-}
-
 /* (a.v, b.v, c.v) */
 ORR_INLINE orr_vec3 orr_dots(orr_vec3 a, orr_vec3 b, orr_vec3 c, orr_vec3 v) {
     __m256d x = a.e * v.e, y = b.e * v.e, z = c.e * v.e, zero = _mm256_setzero_pd();
@@ -93,14 +85,6 @@ ORR_INLINE orr_vec3 orr_yzx(orr_vec3 a) {
 
 ORR_INLINE orr_vec3 orr_zxy(orr_vec3 a) {
     return (orr_vec3){{a.e[2], a.e[0], a.e[1], 0}};
-}
-
-/* a x the unit vector along a coordinate axis */
-ORR_INLINE orr_vec3 orr_cross_axis(orr_vec3 a, int axis) {
-    orr_vec3 product = {{0}};
-    product.e[(axis + 1) % 3] = a.e[(axis + 2) % 3];
-    product.e[(axis + 2) % 3] = -a.e[(axis + 1) % 3];
-    return product;
 }
 
 /* (a.v, b.v, c.v) */

@@ -28,10 +28,6 @@ typedef struct {
     orr_lanes_gather(&motions[0]->member, &motions[1]->member, &motions[2]->member, &motions[3]->member,     \
                      count)
 
-ORR_INLINE orr_lanes orr_lanes_dot(orr_vec3_lanes a, orr_vec3_lanes b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 /* A symmetric tensor, times v. */
 ORR_INLINE orr_vec3_lanes orr_apply_tensors(const orr_vec3_lanes *moments, const orr_vec3_lanes *products,
                                             orr_vec3_lanes v) {

@@ -64,7 +64,7 @@ static bool keeps_to_plane(const orr_mechanism *m, int i, int normal) {
     const orr_link *link = &m->links[i];
     const orr_spatial *axis = &m->motions[i].axis;
     if (link->kind == ORR_HINGE) {
-        return orr_norm(orr_cross_axis(axis->angular, normal)) <= MOST_TILT;
+        return orr_norm(orr_cross(axis->angular, orr_unit_axis(normal))) <= MOST_TILT;
     }
     return link->kind == ORR_SLIDE && (!link->is_mobile || fabs(axis->linear.e[normal]) <= MOST_TILT);
 }
