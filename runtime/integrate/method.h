@@ -3,6 +3,7 @@
 #define ORR_INTEGRATE_METHOD_H
 
 #include "evaluate/evaluate.h"
+#include "math/order.h"
 
 typedef struct {
     double step; /* of a fixed-step method */
@@ -59,8 +60,8 @@ typedef struct {
 } orr_corridor;
 
 static inline void orr_narrow(const orr_corridor *corridor, int entry, double low, double high) {
-    corridor->low[entry] = low < corridor->low[entry] ? corridor->low[entry] : low;
-    corridor->high[entry] = high > corridor->high[entry] ? corridor->high[entry] : high;
+    corridor->low[entry] = orr_greater(corridor->low[entry], low);
+    corridor->high[entry] = orr_lesser(corridor->high[entry], high);
 }
 
 typedef struct {

@@ -52,9 +52,9 @@ static bool meets_pole(orr_rise *rise, const orr_system *system, double start, c
 orr_status orr_watch_for_pole(orr_stepper *stepper, orr_approach *approach, double start,
                               const double *before) {
     const orr_system *system = stepper->system;
-    double h = system->state.time - start;
-    if (!approach->is_near || h > NEAR * orr_least_step(start)) {
-        *approach = (orr_approach){.is_near = h <= NEAR * orr_least_step(start)};
+    bool is_near = system->state.time - start <= NEAR * orr_least_step(start);
+    if (!approach->is_near || !is_near) {
+        *approach = (orr_approach){.is_near = is_near};
         return ORR_OK;
     }
     int positions = system->layout.positions, moving = positions + system->layout.velocities;

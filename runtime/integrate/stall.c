@@ -32,16 +32,17 @@ orr_status orr_give_up(orr_system *system, const orr_method *method) {
     if (orr_explain_stall(system)) {
         return ORR_FAILED;
     }
-    if (!method->is_fixed && orr_least_step(system->state.time) > COARSE_CLOCK) {
+    double time = system->state.time, least = orr_least_step(time);
+    if (method->is_fixed) {
+        orr_explain(system, "; the step from t = %.9g failed: try a smaller step%s", time,
+                    method == &orr_implicit_euler_method ? "" : " or method = \"implicit_euler\"");
+    } else if (least > COARSE_CLOCK) {
         orr_explain(system,
                     "; at t = %.15g the clock allows no step below %.1g s: if the model needs one, start "
                     "at 0, and move any record there with window",
-                    system->state.time, orr_least_step(system->state.time));
-    } else if (!method->is_fixed) {
-        orr_explain(system, "; the step shrank to nothing at t = %.9g", system->state.time);
+                    time, least);
     } else {
-        orr_explain(system, "; the step from t = %.9g failed: try a smaller step%s", system->state.time,
-                    method == &orr_implicit_euler_method ? "" : " or method = \"implicit_euler\"");
+        orr_explain(system, "; the step shrank to nothing at t = %.9g", time);
     }
     return ORR_FAILED;
 }

@@ -261,14 +261,12 @@ static bool jumps_at(const orr_samples *samples, int i) {
 }
 
 double orr_samples_next(orr_samples *samples, double x, bool *jumps) {
-    int last = samples->count - 1, i = orr_samples_near(samples, x);
-    if (i != ORR_NONE) {
-        *jumps = samples->highest_order > 0 || samples->x[i + 1] == samples->x[i + 2];
-        return samples->x[i + 1];
-    }
-    i = 0;
+    int last = samples->count - 1, i = 0, near = orr_samples_near(samples, x);
     double next = INFINITY;
-    if (samples->outside == ORR_OUTSIDE_PERIODIC) {
+    if (near != ORR_NONE) {
+        i = near + 1;
+        next = samples->x[i];
+    } else if (samples->outside == ORR_OUTSIDE_PERIODIC) {
         double periods = periods_before(samples, x), period = period_of(samples);
         i = locate(samples, x, periods * period) + 1;
         next = i < last ? samples->x[i] + periods * period : samples->x[0] + (periods + 1) * period;

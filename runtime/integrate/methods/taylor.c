@@ -131,17 +131,23 @@ static orr_status blame(const taylor *method, orr_system *system) {
     return orr_blame(system, method->model->rates);
 }
 
+/* Sums a step from the last good state to `end`, with the inputs' lines at `within`. A coast must take the
+ * driver's steps to the last bit, so both come here. */
+static bool advance(taylor *method, orr_system *system, double end, double within) {
+    method->step.start = system->state.time;
+    method->step.h = end - system->state.time;
+    choose_count(method, method->step.h * method->model->pace, system->tolerance);
+    return method->kernel->advance(&method->step, system, within, system->state.y);
+}
+
 static orr_status taylor_step(orr_stepper *stepper, void *self, const orr_step *step) {
     taylor *method = self;
     orr_system *system = stepper->system;
-    double start = method->step.start = system->state.time, end = end_of(step, start, method->model->pace);
-    method->step.h = end - start;
+    double start = system->state.time, end = end_of(step, start, method->model->pace);
     if (step->history < ORR_KEEP_ALL) {
         pad(method->model, system->state.y, method->step.end);
     }
-    choose_count(method, method->step.h * method->model->pace, system->tolerance);
-    if (!method->kernel->advance(&method->step, system, orr_input_time(stepper, start + method->step.h / 2),
-                                 system->state.y)) {
+    if (!advance(method, system, end, orr_input_time(stepper, start + (end - start) / 2))) {
         return blame(method, system);
     }
     system->state.time = end;
@@ -157,11 +163,7 @@ static bool coast_to_corner(taylor *method, orr_system *system, const orr_corrid
         !orr_is_before(system->start_time, end, corridor->until)) {
         return false;
     }
-    method->step.start = start;
-    method->step.h = h;
-    choose_count(method, h * method->model->pace, system->tolerance);
-    if (!method->kernel->advance(&method->step, system, start + h / 2, system->state.y) ||
-        !method->kernel->is_inside(&method->step)) {
+    if (!advance(method, system, end, start + h / 2) || !method->kernel->is_inside(&method->step)) {
         method->kernel->take_back(&method->step, system->state.y);
         return false;
     }
