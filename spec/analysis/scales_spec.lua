@@ -1,12 +1,11 @@
 -- Equilibrium and modes keep their digits at any size.
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local models = require "spec.support.models"
 local o = require "orrery"
 
 local SCALES = { 1e-9, 1e-6, 1e-3, 1e3, 1e6 }
-
-local function between(low, high) return low + (high - low) * math.random() end
 
 local function analysed(model, names)
   local sim <close> = model:start { outputs = {} }

@@ -1,11 +1,10 @@
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local models = require "spec.support.models"
 local o = require "orrery"
 
 local G = models.G
-
-local function between(low, high) return low + (high - low) * math.random() end
 
 local function vector(size) return { between(-size, size), between(-size, size), between(-size, size) } end
 

@@ -1,10 +1,10 @@
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local models = require "spec.support.models"
 local o = require "orrery"
 local vec = require "spec.support.vec"
 
-local function between(low, high) return low + (high - low) * math.random() end
 local function triple(low, high) return { between(low, high), between(low, high), between(low, high) } end
 
 --- Three free bodies in a ring of bushings, which join them away from their centres and at an angle.

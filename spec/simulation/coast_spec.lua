@@ -1,12 +1,12 @@
 -- Between rows that are far apart the method coasts. Rows at every sample keep it from that, and may change nothing.
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local o = require "orrery"
 
 local SEEDS = 40
 local DT, LENGTH = 0.02, 6
 
-local function between(low, high) return low + (high - low) * math.random() end
 local function one_of(list) return list[math.random(#list)] end
 
 --- A burst that dies away, with a jump now and then.

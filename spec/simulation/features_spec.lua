@@ -1,4 +1,5 @@
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local models = require "spec.support.models"
 local o = require "orrery"
@@ -18,8 +19,6 @@ local PULSES = {
   { "1 / (1 + z ** 2) ** 4", 5 * math.pi / 16 },
   { "table", 1.5 },
 }
-
-local function between(low, high) return low + (high - low) * math.random() end
 
 --- A probe coasts from 0 at this speed, 2 m from an anchor. Each argument, its value at the start and its rate.
 local function add_probe(m, speed)

@@ -1,12 +1,11 @@
 require "orrery.busted"
+local between = require("spec.support.random").between
 local expect = require "spec.support.expect"
 local models = require "spec.support.models"
 local o = require "orrery"
 
 local METHODS = { "auto", "rk", "radau", "bdf" }
 local SCALES = { 1e-9, 1e-6, 1e-3, 1e3, 1e6 }
-
-local function between(low, high) return low + (high - low) * math.random() end
 
 local function direction() return { between(-1, 1), between(-1, 1), between(0.2, 1) } end
 

@@ -1,10 +1,9 @@
 -- Random linkages in a plane with laws on their hinges, both as models and for an independent solver.
+local between = require("spec.support.random").between
 local o = require "orrery"
 
 local linkage = {}
 local G = 9.80665
-
-local function between(low, high) return low + (high - low) * math.random() end
 
 local LAWS = {
   Friction = function() return { limit = between(0.5, 8) } end,

@@ -1,4 +1,5 @@
 -- Seeded random mechanisms. A plan is laid out in the ground's axes with every joint at zero, so its loops close.
+local between = require("spec.support.random").between
 local o = require "orrery"
 local vec = require "spec.support.vec"
 
@@ -8,7 +9,6 @@ local FREEDOMS =
   { Revolute = 1, Prismatic = 1, Cylindrical = 2, Universal = 2, Planar = 3, Spherical = 3, FreeMotion = 6 }
 local KINDS = { "Revolute", "Revolute", "Prismatic", "Cylindrical", "Universal", "Planar", "Spherical", "FreeMotion" }
 
-local function between(low, high) return low + (high - low) * math.random() end
 local function point(size) return { between(-size, size), between(-size, size), between(-size, size) } end
 local function direction() return vec.unit(point(1)) end
 
